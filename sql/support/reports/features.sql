@@ -10,49 +10,33 @@ asked as (
     select array_agg(feature) as ids from listed
 ),
 
-recent as materialized (
-    select counts.* from asked
-    cross join report.feature_views(asked.ids, :first_day, :last_day, :source, :segment) as counts
-),
-
-earlier as materialized (
+counts as materialized (
     select counts.* from asked
     cross join
-        report.feature_views(asked.ids, null, null, :source, :segment, :previous_days::date[])
-            as counts
-    where :reason::text is null
-),
-
-later as materialized (
-    select * from recent
-    where cardinality(:days::date[]) = :last_day::date - :first_day::date + 1
-    union all
-    select counts.* from asked
-    cross join report.feature_views(asked.ids, null, null, :source, :segment, :days) as counts
-    where cardinality(:days) between 1 and :last_day::date - :first_day::date
+        report.compared_feature_views(
+            asked.ids, :first_day, :last_day, :days, :previous_days, :source, :segment
+        ) as counts
 ),
 
 compared as (
     select
-        recent.*,
+        *,
         -- Shown beside a share from other days, this one would be mistaken for a change.
-        case when later.total = recent.total then report.percent(earlier.supported, earlier.total)
+        case when later_total = total then report.percent(earlier_supported, earlier_total)
         end as previous_share,
         report.percent(
-            later.supported::numeric * earlier.total - earlier.supported::numeric * later.total,
-            later.total::numeric * earlier.total
+            later_supported::numeric * earlier_total - earlier_supported::numeric * later_total,
+            later_total::numeric * earlier_total
         ) as change,
         case array[
-            recent.supported * 100.0 >= :minimum::numeric * recent.total,
-            later.supported * 100.0 >= :minimum::numeric * later.total,
-            earlier.supported * 100.0 >= :minimum::numeric * earlier.total
+            supported * 100.0 >= :minimum::numeric * total,
+            later_supported * 100.0 >= :minimum::numeric * later_total,
+            earlier_supported * 100.0 >= :minimum::numeric * earlier_total
         ]
             when array[true, true, false] then 'up'
             when array[false, false, true] then 'down'
         end as crossed
-    from recent
-    left join later on recent.feature = later.feature
-    left join earlier on recent.feature = earlier.feature
+    from counts
 )
 
 select
