@@ -27,7 +27,6 @@ def test_short_and_long_days(project, app, zone, when, hours):
     project.settings["timezone"] = zone
     noon = datetime(when.year, when.month, when.day, 12, 20, tzinfo=UTC)
     log_hours(app, noon - timedelta(days=1), 24)
-    # Recent days and old ones take different paths through the census.
     project.load(noon)
     log_hours(app, noon, 30)
     project.load(noon + timedelta(days=300))

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta
-from itertools import pairwise
+from datetime import UTC, date, datetime
+from itertools import starmap
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -13,15 +13,12 @@ from sqlalchemy import Connection
 from etl.config.sources import DaysCounted
 from etl.db import sql
 from etl.feeds.alerts import Alert
-from etl.feeds.calendar import DAY, TICK, day_of, days_from, start_of
+from etl.feeds.calendar import DAY, HOUR, TICK, day_of, start_of
 from etl.feeds.ledger import Day, Ledger
+from etl.feeds.table import time_bins
+from etl.feeds.table.time_bins import EARLIEST
 from etl.words import counted
 
-# Earlier times are placeholders, such as Go's zero time in the year 1.
-EARLIEST = datetime(1000, 1, 1, tzinfo=UTC)
-# Rows of these last days take the census's fastest path. Older ones count all the same.
-RECENT_DAYS = 126
-HOUR = timedelta(hours=1)
 # A union with an empty branch hides the column's statistics. With them, the planner expects a group
 # for each row, and neither hashes nor runs in parallel.
 ALL_ROWS = (SQL("true"), SQL("false"))
@@ -40,6 +37,18 @@ class DayRows(NamedTuple):
     checksum: int | None = None
     # The rows in each hour of the day, up to the last hour that has any.
     hours: tuple[int, ...] = ()
+
+
+class CensusRow(NamedTuple):
+    """A row of `feeds/census`. Rows that are undated or in the future have no times."""
+
+    rows: int
+    first_time: datetime | None
+    last_time: datetime | None
+    checksum: int | None
+    is_future: bool | None
+    has_last_counted: bool | None = None
+    first_new_place: str | None = None
 
 
 class TimeRange(NamedTuple):
@@ -90,9 +99,30 @@ class Census:
     def today(self) -> date:
         return day_of(self.clock, self.zone)
 
+    def filled(self, found: Iterable[CensusRow]) -> "Census":
+        """Add these rows, which may come in any order, and return the census."""
+        dated = []
+        for rows, first_time, last_time, checksum, is_future, has_last, first_new_place in found:
+            self.has_last_counted |= bool(has_last)
+            if first_new_place:
+                self.new_pages.append(int(first_new_place.strip("()").split(",")[0]))
+            if is_future:
+                self.future_rows += rows
+            elif first_time and last_time:
+                times = first_time.astimezone(UTC), last_time.astimezone(UTC)
+                dated.append(DayRows(rows, *times, checksum))
+            else:
+                self.undated_rows += rows
+        day = date.min
+        for part in sorted(dated, key=lambda part: part.first_time):
+            # Where clocks go back across midnight, the repeated time stays in the new day.
+            day = max(day, day_of(part.first_time, self.zone))
+            self.add(day, part)
+        return self
+
     def add(self, day: date, part: DayRows) -> None:
         """Add a group of rows. Groups come in order of time, and none spans two hours."""
-        first, last = part.first_time.astimezone(UTC), part.last_time.astimezone(UTC)
+        first, last = part.first_time, part.last_time
         so_far = self.days.get(day) or DayRows(0, first, last)
         hours = [*so_far.hours, *[0] * (self.hour_of(day, first) + 1 - len(so_far.hours))]
         hours[-1] += part.rows
@@ -149,34 +179,12 @@ def take_census(
     today = day_of(clock, zone)
     # A clock that has stepped back must not hide rows that were already counted.
     counted_to = ledger[today].last_time if today in ledger else None
-    end = max(clock, counted_to or clock) + TICK
-    midnights = [start_of(day, zone) for day in days_from(today - DAY * RECENT_DAYS, today)]
-    hours = [
-        start + HOUR * number
-        for start, until in pairwise([*midnights, end])
-        for number in range(-((start - until) // HOUR))
-    ]
+    bins = time_bins.expression(connection, zone, max(clock, counted_to or clock) + TICK)
     newest = max((day.last_time for day in ledger.values() if day.last_time), default=None)
     place = SQL("ctid" if has_pages else "null::text")
-    arguments = _arguments(relation, time, ranges, [*hours, end])
-    groups = sql.stream(
-        connection, "feeds/census", **arguments | {"place": place, "counted_to": newest}
-    )
-    census = Census(clock, zone, counted_to=newest)
-    day = date.min
-    for rows, first_time, last_time, checksum, is_future, has_last, first_new_place in groups:
-        census.has_last_counted |= bool(has_last)
-        if first_new_place:
-            census.new_pages.append(int(first_new_place.strip("()").split(",")[0]))
-        if is_future:
-            census.future_rows += rows
-        elif first_time is None:
-            census.undated_rows += rows
-        else:
-            # Where clocks go back across midnight, the repeated time stays in the new day.
-            day = max(day, day_of(first_time, zone))
-            census.add(day, DayRows(rows, first_time, last_time, checksum))
-    return census
+    arguments = _arguments(relation, time, ranges, bins) | {"place": place, "counted_to": newest}
+    rows = starmap(CensusRow, sql.stream(connection, "feeds/census", **arguments))
+    return Census(clock, zone, counted_to=newest).filled(rows)
 
 
 def estimated_cost(
@@ -184,22 +192,19 @@ def estimated_cost(
 ) -> float:
     """The source planner's estimated cost for a census of these ranges."""
     explain = f"explain (format json) {sql.text_of('feeds/census')}"
-    arguments = _arguments(relation, time, ranges, [EARLIEST])
+    arguments = _arguments(relation, time, ranges, SQL("occurred_at"))
     [explained] = sql.run_text(connection, explain, **arguments).scalar_one()
     return float(explained["Plan"]["Total Cost"])
 
 
 def _arguments(
-    relation: Composable, time: Composable, ranges: Sequence[Composable], edges: list[datetime]
+    relation: Composable, time: Composable, ranges: Sequence[Composable], bins: Composable
 ) -> dict[str, Any]:
     return {
         "relation": relation,
         "time": time,
         "ranges": sql.Union("feeds/census_range", [{"range": each} for each in ranges]),
-        "edges": edges,
-        "first_edge": edges[0],
-        "last_edge": edges[-1],
-        "earliest": EARLIEST,
+        "bin": bins,
         "place": SQL("null::text"),
         "counted_to": None,
     }

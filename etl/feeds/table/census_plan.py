@@ -16,10 +16,10 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from etl.db import sql
-from etl.feeds.calendar import DAY, start_of
+from etl.feeds.calendar import DAY, HOUR, start_of
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table import states
-from etl.feeds.table.census import HOUR, Census, DayRows, differs
+from etl.feeds.table.census import Census, DayRows, differs
 
 RECENT = 90 * DAY
 CYCLE_DAYS = 180

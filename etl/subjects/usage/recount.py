@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from psycopg.sql import SQL
 
@@ -13,7 +15,12 @@ from etl.subjects.usage.facts import LONGEST_AGENT, AgentCounts
 
 
 def recount(
-    log: ViewLog, census: Census, time_ranges: Sequence[TimeRange], *, with_segments: bool = False
+    log: ViewLog,
+    census: Census,
+    time_ranges: Sequence[TimeRange],
+    *,
+    with_segments: bool = False,
+    first_part: int = 1,
 ) -> Iterator[AgentCounts]:
     """Each agent's views in `time_ranges`, which must be in order of time."""
     if not time_ranges:
@@ -23,19 +30,33 @@ def recount(
         "edges": edges,
         "first_edge": edges[0],
         "last_edge": edges[-1],
+        "first_part": first_part,
         "has_gaps": _has_gaps(census, time_ranges),
-        "longest_agent": LONGEST_AGENT,
         "segment": log.segment if with_segments else SQL("null::text"),
     }
     with snapshot.reading(log.name):
-        statements, side_by_side = _plan(log, census, time_ranges)
-        # The planner expects few rows and would sort them, which takes twice as long.
-        with sql.configured(log.connection, enable_sort="off", **side_by_side):
-            for conditions in statements:
-                union = sql.Union("usage/recount_slice", [{"slice": each} for each in conditions])
-                rows = log.stream("usage/recount", census.zone, slices=union, **values)
-                for agent, parts, views, segment in rows:
-                    yield AgentCounts(log.text(agent), parts, views, segment and log.text(segment))
+        plan = _plan(log, census, time_ranges)
+    for agent, parts, views, segment in in_slices(
+        log, census.zone, "usage/recount", plan, **values
+    ):
+        yield AgentCounts(log.text(agent), parts, views, segment and log.text(segment))
+
+
+def in_slices(
+    log: ViewLog, zone: ZoneInfo, statement: str, plan: slices.Plan, **values: object
+) -> Iterator[tuple[Any, ...]]:
+    """The rows of a statement that reads the union of its `_slice.sql`, for each part of `plan`."""
+    statements, side_by_side = plan
+    # The planner expects few rows and would sort them, which takes twice as long.
+    with (
+        snapshot.reading(log.name),
+        sql.configured(log.connection, enable_sort="off", **side_by_side),
+    ):
+        for conditions in statements:
+            union = sql.Union(f"{statement}_slice", [{"slice": each} for each in conditions])
+            yield from log.stream(
+                statement, zone, slices=union, longest_agent=LONGEST_AGENT, **values
+            )
 
 
 def _has_gaps(census: Census, time_ranges: Sequence[TimeRange]) -> bool:

@@ -16,6 +16,7 @@ from etl.subjects.usage import (
     NAME,
     backfill_hints,
     facts,
+    first_count,
     load_rule,
     moving_times,
     overlap,
@@ -115,6 +116,9 @@ def _read(work: Work, name: str, known: Source | None, stored: Ledger) -> Source
     with open_view_log(name, settings, work.now) as log:
         work.progress("taking the census")
         relatives = overlap.relatives_of(work, log)
+        if not known and first_count.is_possible(log):
+            counts = first_count.read(connection, log, work.zone)
+            return SourceCounts(log.address, relatives, *counts, Segments(connection))
         census, check = table_census.take(work, log, known, stored)
         is_redefined = known and redefinition.verify_move(known, log, stored, census)
         if is_redefined or redefinition.is_confirmed(connection, name):
@@ -125,8 +129,8 @@ def _read(work: Work, name: str, known: Source | None, stored: Ledger) -> Source
         days = [time_range.day for time_range in time_ranges]
         work.progress(f"recounting {counted(len(set(days)), 'day')}")
         segments = read_segments(connection, log, census, known, stored, time_ranges, check)
-        counts = recount(log, census, time_ranges, with_segments=bool(segments.check.column))
-        staged = facts.stage(connection, days, counts)
+        found = recount(log, census, time_ranges, with_segments=bool(segments.check.column))
+        staged = facts.stage(connection, days, found)
         segments.keep_snapshot(time_ranges)
     return SourceCounts(log.address, relatives, census, time_ranges, staged, segments, purged)
 
