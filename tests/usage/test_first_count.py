@@ -61,7 +61,7 @@ def test_agents_of_days_outside_the_bounds_are_not_stored(project, app, first, l
     app.log_days(1, 4)
     app.log(at(1), IE8)
     app.log(at(4), IE8)
-    project.source.update(first_day=day(first), last_day=day(last))
+    project.source.update(first_day=str(day(first)), last_day=str(day(last)))
 
     project.load(NOW)
 
