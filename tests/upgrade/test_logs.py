@@ -1,5 +1,9 @@
 """What a release stored of its logs still tells their copies and their lost lines."""
 
+from hashlib import sha256
+
+from xxhash import xxh3_128
+
 from tests.harness import at, day
 from tests.logs.helpers import alerts, masked
 from tests.upgrade.history import LAST_DAY
@@ -41,3 +45,14 @@ def test_reload_turns_the_releases_requests_into_page_views(project, team):
     assert project.warehouse.run("select distinct unit from report.days where source = 'www'") == [
         ("pages",)
     ]
+
+
+def test_half_read_log_keeps_the_releases_hash_as_it_grows(project, team):
+    team.days_after_the_upgrade()
+
+    project.load(NOW)
+
+    digests = {digest for (digest,) in project.warehouse.run("select digest from warehouse.files")}
+    assert sha256(team.log.with_suffix(".log.1").read_bytes()).digest() in digests
+    assert xxh3_128(team.log.read_bytes()).digest() in digests
+    assert project.warehouse.value(REQUESTS) == 5 * 24 * 4

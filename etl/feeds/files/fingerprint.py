@@ -1,9 +1,12 @@
 """Digests by which to recognise a file's content, at its full length or at any shorter one."""
 
 import struct
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 from zlib import crc32
+
+from xxhash import xxh3_128
 
 from etl.feeds.files.lines import count_lines
 
@@ -40,12 +43,18 @@ class Fingerprint(NamedTuple):
 
 
 class Fingerprinter:
-    """Builds a fingerprint from blocks of lines. Where the blocks are cut makes no difference."""
+    """Builds a fingerprint from blocks of lines. Where the blocks are cut makes no difference.
 
-    def __init__(self) -> None:
+    It is made to compare with the fingerprints `like`. The first release hashed with SHA-256, which
+    is ten times as slow, so files that begin like one of its files are still hashed that way.
+    """
+
+    def __init__(self, like: Sequence[Fingerprint] = ()) -> None:
+        is_sha256 = any(len(each.digest) == sha256().digest_size for each in like)
+        self.new_hash = sha256 if is_sha256 else xxh3_128
         self.size = self.lines = 0
         self.checkpoints = bytearray()
-        self._hash = sha256()
+        self._hash = self.new_hash()
         self._opening = b""
         self._recent: list[bytes] = []
 

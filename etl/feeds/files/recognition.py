@@ -36,15 +36,16 @@ class FileCursor:
         self, connection: Connection, content: Content, on_skip: Callable[[bytes], None]
     ) -> None:
         self.content, self._on_skip = content, on_skip
-        self.fingerprinter = Fingerprinter()
         # True if the whole file was read before, as itself or as the start of a longer file.
         self.is_copy = False
         self.first_record, self.has_whole_record = self._find_first_record()
         self.head = sha256(self.first_record).digest()
         known = positions.beginning_with(connection, self.head) if self.first_record else []
+        fingerprints = [each.fingerprint for each in known]
+        self.fingerprinter = Fingerprinter(fingerprints)
         self.earlier = self._skip_what_was_read(known)
         if known and not self.earlier:
-            self.fingerprinter = Fingerprinter()
+            self.fingerprinter = Fingerprinter(fingerprints)
             content.rewind()
             if self._find_first_record()[0] != self.first_record:
                 raise RefusedError(REWRITTEN)
@@ -63,7 +64,7 @@ class FileCursor:
     def blocks_again(self) -> Iterator[tuple[int, bytes]]:
         """Read all the blocks so far a second time. Nothing new can be read after this."""
         self.content.rewind()
-        number, left, digest = 1, self.fingerprinter.size, sha256()
+        number, left, digest = 1, self.fingerprinter.size, self.fingerprinter.new_hash()
         while block := self.content.take()[:left]:
             yield number, block
             digest.update(block)
