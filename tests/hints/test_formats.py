@@ -67,6 +67,11 @@ def test_hints_are_read_as_sent_unless_they_are_off(settings, text):
     assert read(text, **settings | {"hints": False}) == [(CHROME, NO_HINTS)]
 
 
+def test_address_that_ends_like_a_label_is_no_hint():
+    text = OLD.replace('"-"', '"https://example.com/ sec_ch_ua_model="')
+    assert read(text) == [(CHROME, NO_HINTS)]
+
+
 @pytest.mark.parametrize(("settings", "text"), LOGS[:8])
 def test_lines_from_before_the_hints_were_logged_still_count(settings, text):
     found = read(f"{OLD}\n{text}\n{OLD}", **settings)

@@ -47,10 +47,9 @@ def tally(block, zone="UTC", kinds=(OTHER, *PAGES, ASSET), now=None, **settings)
     tallier = Tallier(format_of(source), Filters(source), Clock(ZoneInfo(zone), written_in, now))
     found = tallier.tally([Chunk(1, b"", block)])
     counts = Counter()
-    for when, each in found.views.items():
-        for (agent, kind, _), n in each.items():
-            if kind in kinds:
-                counts[when, agent] += n
+    for (when, agent, kind), n in found.counts().items():
+        if kind in kinds:
+            counts[when, agent] += n
     return counts, found.summary
 
 

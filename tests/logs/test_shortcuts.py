@@ -62,6 +62,14 @@ def tallier(zone="UTC", **settings):
     return Tallier(format_of(source), Filters(source), clock, "segment" in settings)
 
 
+def in_order(tally):
+    """The order of an agent's lines within a day means nothing."""
+    for by_host in tally.views.values():
+        for by_agent in by_host.values():
+            by_agent.update({agent: sorted(kinds) for agent, kinds in by_agent.items()})
+    return tally
+
+
 @pytest.mark.parametrize("server", lines_of(), ids=" ".join)
 def test_shortcuts_change_no_count_and_no_bad_line(server, monkeypatch):
     names = ["auto", server[0], *[NGINX] * (server[0] == "combined")]
@@ -69,12 +77,13 @@ def test_shortcuts_change_no_count_and_no_bad_line(server, monkeypatch):
     blocks = [block_of(server, seed) for seed in seeds]
 
     def tallies():
-        return [
+        found = [
             tallier(ZONES[n % 3], format=names[n // 2 % len(names)], **SETTINGS[n // 3 % 3]).tally(
                 [Chunk(7, b"", block)]
             )
             for n, block in enumerate(blocks)
         ]
+        return list(map(in_order, found))
 
     quick = tallies()
     monkeypatch.setattr(pattern.PatternFormat, "_all_at_once", lambda *_: None)
@@ -83,6 +92,20 @@ def test_shortcuts_change_no_count_and_no_bad_line(server, monkeypatch):
     monkeypatch.setattr(hints, "USUAL_LABEL", b"")
     assert quick == tallies()
     assert any(each.summary.requests for each in quick)
+
+
+def test_any_byte_at_any_place_of_a_time_reads_as_it_does_line_by_line(monkeypatch):
+    good, reader = line(), tallier(format="combined")
+    blocks = [
+        good + good[:place] + bytes([byte]) + good[place + 1 :] + good
+        for place in range(good.index(b"["), good.index(b"]") + 1)
+        for byte in b'0369aZ_ /:+-[]"\n\xff'
+    ]
+
+    quick = [reader.tally([Chunk(1, b"", block)]) for block in blocks]
+    monkeypatch.setattr(pattern.PatternFormat, "_all_at_once", lambda *_: None)
+    assert quick == [reader.tally([Chunk(1, b"", block)]) for block in blocks]
+    assert {each.summary.bad for each in quick} == {0, 1, 2}
 
 
 def test_workers_give_the_tallies_of_one_process(monkeypatch):

@@ -159,10 +159,9 @@ class Copies:
         for chunk in self.log.only(_counted(other, lines)):
             tally = self.tallier.tally([chunk])
             times += [interval.last_time for interval in tally.summary.intervals]
-            for day, views in tally.views.items():
-                for (hinted, kind, _), count in views.items():
-                    agent = hinted.partition(MARK)[0]
-                    requests[day, agent] += count * (kind != FILTERED_ASSET and len(agent) > 1)
+            for (day, hinted, kind), count in tally.counts().items():
+                agent = hinted.partition(MARK)[0]
+                requests[day, agent] += count * (kind != FILTERED_ASSET and len(agent) > 1)
         if max(times, default=None) != other.last_time:
             return False
         busiest = (+requests).most_common(AGENTS_COMPARED)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from datetime import date
-from operator import add, itemgetter
+from itertools import repeat
 from typing import NamedTuple
 
 import orjson
@@ -16,12 +16,12 @@ from etl.db import sql
 from etl.subjects.usage import facts
 from etl.subjects.usage.facts import LONGEST_AGENT, AgentCounts
 from etl.subjects.usage.logs.kinds import KINDS, PAGES, REQUESTS
-from etl.subjects.usage.logs.tally import Key
+from etl.subjects.usage.logs.tally import Lines
 from etl.subjects.usage.not_agents import ValueShapes, is_blank, storable
 from etl.subjects.usage.segments.hosts import Hosts
 
 MOST_BYTES = 48 * 1024 * 1024
-# Roughly the memory that Python takes for each, besides the agent's text.
+# Roughly the memory that Python takes for each, besides the agent's text and the lines.
 BYTES_AN_AGENT = 300
 BYTES_A_DAY = 140
 
@@ -40,38 +40,40 @@ class AddedCounts(NamedTuple):
 
 
 class _Counts:
-    """Lines by agent and host, then by the number of their day, then by kind."""
+    """By agent and host, and then by the number of the day: a byte for each line, its kind."""
 
     def __init__(self) -> None:
-        self.views: dict[tuple[bytes, bytes], dict[int, list[int]]] = {}
+        self.views: dict[tuple[bytes, bytes], dict[int, bytearray]] = {}
         self.size = 0
 
-    def add(self, day: int, lines: Mapping[Key, int]) -> None:
-        find = self.views.get
-        for (agent, kind, host), count in lines.items():
+    def add(self, day: int, host: bytes, lines: Mapping[bytes, bytearray]) -> None:
+        find, size = self.views.get, sum(map(len, lines.values()))
+        for agent, kinds in lines.items():
             if (days := find((agent, host))) is None:
                 days = self.views[agent, host] = {}
-                self.size += BYTES_AN_AGENT + len(agent) + len(host)
-            if (by_kind := days.get(day)) is None:
-                by_kind = days[day] = [0] * len(KINDS)
-                self.size += BYTES_A_DAY
-            by_kind[kind] += count
+                size += BYTES_AN_AGENT + len(agent) + len(host)
+            if day in days:
+                days[day] += kinds
+            else:
+                days[day] = kinds
+                size += BYTES_A_DAY
+        self.size += size
 
     def absorb(self, other: "_Counts") -> None:
+        self.size += other.size
         for key, theirs in other.views.items():
-            if (days := self.views.setdefault(key, theirs)) is theirs:
-                self.size += BYTES_AN_AGENT + sum(map(len, key))
-            else:
-                for day, by_kind in theirs.items():
-                    days[day] = list(map(add, days[day], by_kind)) if day in days else by_kind
-            self.size += BYTES_A_DAY * len(theirs)
+            if (days := self.views.setdefault(key, theirs)) is not theirs:
+                self.size -= BYTES_AN_AGENT + sum(map(len, key))
+                for day, kinds in theirs.items():
+                    days.setdefault(day, bytearray()).extend(kinds)
 
     def take_all(self, hosts: Hosts) -> Iterator[AgentCounts]:
         """Each day is a part, and the views are an array with a row for each kind."""
         views, self.views, self.size = self.views, {}, 0
         hosts.add(host for _, host in views)
         for (agent, host), days in views.items():
-            parts, lines = _array(list(days)), _array(list(zip(*days.values(), strict=True)))
+            by_kind = [list(map(bytearray.count, days.values(), repeat(kind))) for kind in KINDS]
+            parts, lines = _array(list(days)), _array(by_kind)
             # A few lines of another format may have an address or a referrer in the agent's place.
             yield AgentCounts(storable(_text(agent)), parts, lines, hosts.segment(host))
 
@@ -98,9 +100,11 @@ class Staging:
         if self._kept.size > MOST_BYTES:
             facts.stage_more(self._connection, self._kept.take_all(self.hosts))
 
-    def add(self, views: Mapping[date, Mapping[Key, int]]) -> None:
-        for day, lines in views.items():
-            self._current.add(self._days.setdefault(day, len(self._days) + 1), lines)
+    def add(self, views: Mapping[date, Lines]) -> None:
+        """Add these lines, which the caller must not use again."""
+        for day, by_host in views.items():
+            for host, lines in by_host.items():
+                self._current.add(self._days.setdefault(day, len(self._days) + 1), host, lines)
         if self._current.size + self._kept.size > MOST_BYTES:
             if self._spilled is None:
                 facts.stage_more(self._connection, self._kept.take_all(self.hosts))
@@ -115,7 +119,7 @@ class Staging:
             text = _text(agent)
             # A connection that asks for nothing has no agent in any log.
             telling = PAGES if self._unit == "pages" and is_blank(text) else REQUESTS
-            if lines := sum(map(sum, map(itemgetter(*telling), days.values()))):
+            if lines := sum(map(b"".join(days.values()).count, telling)):
                 shapes.add(text, lines)
         return shapes
 
@@ -148,7 +152,7 @@ class Staging:
         return stored
 
 
-def _array(numbers: list[int] | list[tuple[int, ...]]) -> str:
+def _array(numbers: list[int] | list[list[int]]) -> str:
     return orjson.dumps(numbers).decode().replace("[", "{").replace("]", "}")
 
 

@@ -1,11 +1,13 @@
 """Count the requests in blocks of lines, by day, agent and kind."""
 
 from codecs import BOM_UTF8
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from itertools import filterfalse
+from functools import partial
+from itertools import filterfalse, repeat
+from operator import getitem
 from typing import NamedTuple
 
 from etl.feeds.files.content import OVERLONG
@@ -23,8 +25,8 @@ from etl.subjects.usage.logs.timeline import Clock, HourGroup, Timeline, pick
 
 LINES_NAMED = 5
 
-# A request's agent with any hints, its kind, and its segment, which may be empty.
-Key = tuple[bytes, int, bytes]
+# By host, which may be empty, and then by agent with any hints: a byte for each line, its kind.
+Lines = dict[bytes, dict[bytes, bytearray]]
 
 
 class Chunk(NamedTuple):
@@ -75,8 +77,29 @@ class LineSummary:
 @dataclass
 class Tally:
     summary: LineSummary = field(default_factory=LineSummary)
-    views: dict[date, Counter[Key]] = field(default_factory=lambda: defaultdict(Counter))
+    views: dict[date, Lines] = field(default_factory=dict)
     skipped: LineNumbers = field(default_factory=LineNumbers)
+
+    def add(
+        self, day: date, agents: Iterable[bytes], kinds: Iterable[int], hosts: Sequence[bytes] = ()
+    ) -> None:
+        """Add lines from their columns, with no step in Python for each."""
+        by_host = self.views.setdefault(day, defaultdict(partial(defaultdict, bytearray)))
+        if hosts:
+            so_far = map(getitem, map(by_host.__getitem__, hosts), agents)
+        else:
+            so_far = map(by_host[b""].__getitem__, agents)
+        deque(map(bytearray.append, so_far, kinds), maxlen=0)
+
+    def counts(self) -> Counter[tuple[date, bytes, int]]:
+        """The lines by day, agent and kind."""
+        return Counter(
+            (day, agent, kind)
+            for day, by_host in self.views.items()
+            for by_agent in by_host.values()
+            for agent, kinds in by_agent.items()
+            for kind in kinds
+        )
 
 
 @dataclass(frozen=True)
@@ -132,19 +155,17 @@ class Tallier:
         self, requests: Requests, timeline: Timeline, groups: list[HourGroup], tally: Tally
     ) -> None:
         agents, kinds = with_hints(requests.agents, requests.hints), kinds_of(requests)
-        hosts = hosts_of(requests) if self.by_host else [b""] * len(agents)
+        hosts = hosts_of(requests) if self.by_host else ()
         wanted = self.filters.passes(requests)
         for day, rows, _ in groups:
             kept = rows if wanted is None else list(filter(wanted.__getitem__, rows))
             if kept:
                 tally.summary.counted.add(day, timeline.interval(kept))
-                columns = pick(agents, kept), pick(kinds, kept), pick(hosts, kept)
-                tally.views[day].update(zip(*columns, strict=True))
+                tally.add(day, pick(agents, kept), pick(kinds, kept), hosts and pick(hosts, kept))
             if wanted and (others := list(filterfalse(wanted.__getitem__, rows))):
                 # Filtered requests still show that the server was logging.
                 tally.summary.filtered.add(day, timeline.interval(others))
                 # Fetching an asset proves that the agent is a browser, even if the request is
                 # filtered out.
-                tally.views[day].update(
-                    (agents[row], FILTERED_ASSET, b"") for row in others if kinds[row] == ASSET
-                )
+                fetching = (agents[row] for row in others if kinds[row] == ASSET)
+                tally.add(day, fetching, repeat(FILTERED_ASSET))

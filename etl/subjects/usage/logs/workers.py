@@ -4,6 +4,7 @@ import ctypes
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -44,17 +45,17 @@ class WorkerPool:
 
     def tallies(self, chunks: Iterable[Chunk]) -> Iterator[Tally]:
         """The tallies of the chunks, in any order. This process works when the others are busy."""
-        waiting: deque[Future[Tally]] = deque()
+        waiting: deque[Future[bytes]] = deque()
         for batch in self._batches(chunks):
             while waiting and waiting[0].done():
-                yield waiting.popleft().result()
+                yield pickle.loads(waiting.popleft().result())
             if self._bytes > BYTES_ALONE and len(waiting) < BATCHES_A_WORKER * self._size:
                 self._workers = self._workers or _Workers(self._size)
                 waiting.append(self._workers.submit(self._tallier, batch))
             else:
                 yield self._tallier.tally(batch)
         while waiting:
-            yield waiting.popleft().result()
+            yield pickle.loads(waiting.popleft().result())
 
     def _batches(self, chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
         batch, start = [], self._bytes
@@ -89,7 +90,7 @@ class _Workers:
         sys.setswitchinterval(self._usual_switch_seconds)
         self._executor.shutdown(cancel_futures=True)
 
-    def submit(self, tallier: Tallier, batch: list[Chunk]) -> Future[Tally]:
+    def submit(self, tallier: Tallier, batch: list[Chunk]) -> Future[bytes]:
         slot, end, shared = next(self._slots), 0, []
         for first_line, header, block in batch:
             start, end = end, end + len(block)
@@ -98,9 +99,11 @@ class _Workers:
         return self._executor.submit(_tally, tallier, slot, shared)
 
 
-def _tally(tallier: Tallier, slot: slice, batch: list[SharedChunk]) -> Tally:
+def _tally(tallier: Tallier, slot: slice, batch: list[SharedChunk]) -> bytes:
     memory = _shared[slot]
-    return tallier.tally(Chunk(line, header, bytes(memory[part])) for line, header, part in batch)
+    tally = tallier.tally(Chunk(line, header, bytes(memory[part])) for line, header, part in batch)
+    # The executor's own protocol takes several times as long over each bytearray.
+    return pickle.dumps(tally, pickle.HIGHEST_PROTOCOL)
 
 
 def _start(memory: "ctypes.Array[ctypes.c_ubyte]", gc_threshold: tuple[int, int, int]) -> None:

@@ -7,6 +7,11 @@ from typing import Any
 
 # As in 17/May/2015:10:05:03 +0000. Repeats are spelt out, which is quicker to match.
 COMMON = r"\d\d/\w\w\w/\d\d\d\d:[0-2]\d:[0-5]\d:[0-5]\d [+-]\d\d\d\d"
+# The bytes that may stand at each place of such a time.
+COMMON_PLACES = [
+    b"".join(re.findall(each, bytes(range(256))))
+    for each in re.findall(rb"\[.+?\]|\\?.", COMMON.encode())
+]
 COMMON_HOUR = slice(len("17/May/2015:10"))
 ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d++)?(?:Z|[+-]\d\d:?\d\d)"
 EPOCH = r"\d{9,19}+(?:\.\d++)?"
@@ -27,6 +32,12 @@ def read_common(stamp: bytes) -> datetime:
     text = stamp.decode()
     month = MONTHS.get(text[3:6].lower())
     return datetime.fromisoformat(f"{text[7:11]}-{month}-{text[:2]}T{text[12:20]}{text[21:]}")
+
+
+def are_common(stamps: Sequence[bytes]) -> bool:
+    """Whether these texts, which have the right length, all match `COMMON`."""
+    joined, size = b"".join(stamps), len(COMMON_PLACES)
+    return not any(joined[n::size].translate(None, each) for n, each in enumerate(COMMON_PLACES))
 
 
 def share_an_offset(stamps: Sequence[bytes]) -> bool:
