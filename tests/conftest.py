@@ -8,12 +8,14 @@ import tempfile
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from etl.db import embedded
 from etl.feeds.web_service import WebService
-from tests.harness import Project, Server, require_loopback
+from tests.harness import Project, require_loopback
+from tests.reuse import ReusingServer
 
 pytest_plugins = ["tests.tiers"]
 
@@ -86,7 +88,9 @@ def no_real_web_service(monkeypatch):
 @pytest.fixture(scope="session")
 def server():
     with embedded.running(Path(os.environ["ETL_TEST_HOME"]), create=True) as url:
-        yield Server(url)
+        server = ReusingServer(url)
+        with mock.patch("psycopg.connect", server.sessions.connect):
+            yield server
 
 
 @pytest.fixture

@@ -80,6 +80,12 @@ class Database:
     def __init__(self, url):
         self.url = url
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
     def connect(self, **options):
         return psycopg.connect(self.url, **{"autocommit": True, **options})
 
@@ -147,20 +153,36 @@ class Server(Database):
         url = re.sub(r"(://[^/]*)/[^?]*", rf"\1/{name}", self.url, count=1)
         return re.sub(r"://[^@]*@", f"://{role}@", url, count=1) if role else url
 
+    def reserve(self, options=""):
+        """The name for a database that `create` may be asked for later."""
+        return _new_name("test")
+
     def create(self, options="", name=None):
-        name = name or _new_name("test")
+        name = name or self.reserve(options)
         # By default, every page of the template would go through the write-ahead log.
         self.run(f"create database {name} {options} strategy file_copy")
         return name
 
+    def release(self, name, *, may_be_in_use=False):
+        self.run(f"drop database if exists {name} with (force)")
+
     @cached_property
     def warehouse_template(self):
-        """A database with the schema, which is quicker to copy than to migrate."""
-        name = self.create()
-        with open_for_writing(Settings(warehouse={"url": self.url_of(name)})) as warehouse:
-            list(load.upkeep(Runner(warehouse, "upgrade")))
-            with warehouse.writing() as connection:
-                connection.exec_driver_sql("truncate warehouse.runs restart identity")
+        """A database with the schema, which is quicker to copy than to migrate.
+
+        The first test process to need it makes it for all.
+        """
+        name = "warehouse_template"
+        with self.connect() as lock:
+            lock.execute("select pg_advisory_lock(hashtext(%s))", [name])
+            if not self.run("select 1 from pg_database where datname = %s", name):
+                draft = _new_name("draft")
+                self.run(f"create database {draft} strategy file_copy")
+                with open_for_writing(Settings(warehouse={"url": self.url_of(draft)})) as warehouse:
+                    list(load.upkeep(Runner(warehouse, "upgrade")))
+                    with warehouse.writing() as connection:
+                        connection.exec_driver_sql("truncate warehouse.runs restart identity")
+                self.run(f"alter database {draft} rename to {name}")
         return name
 
 
@@ -178,16 +200,16 @@ class Finished:
 class Project:
     """`settings` is the content of etl.toml, which is written before each command.
 
-    `app` and `warehouse` are made once the test, or the settings of a command, name them. They
-    are new copies, never used ones, so nothing that a test does to them can reach another.
+    `app` and `warehouse` are made once the test, or the settings of a command, name them. Nothing
+    that a test does to them reaches another: see tests/reuse.py.
     """
 
     def __init__(self, server, folder):
         self.server, self.folder = server, folder
-        self._databases = {}
+        self._databases, self._processes = {}, []
         # Now, before a test can patch what makes it.
-        self._template = server.warehouse_template
-        self._names = {"app": _new_name("test"), "warehouse": _new_name("test")}
+        self._copy = f"template {server.warehouse_template}"
+        self._names = {"app": server.reserve(), "warehouse": server.reserve(self._copy)}
         self.settings = {
             "warehouse": {"url": server.url_of(self._names["warehouse"])},
             "sources": {"app": {"url": server.url_of(self._names["app"])}},
@@ -197,9 +219,11 @@ class Project:
         return self
 
     def __exit__(self, *_):
-        for name, database in self._databases.items():
+        is_running = any(process.poll() is None for process in self._processes)
+        for database in self._databases.values():
             database.close()
-            self.server.run(f"drop database {name} with (force)")
+        for name in {*self._databases, *self._names.values()}:
+            self.server.release(name, may_be_in_use=is_running)
 
     @cached_property
     def app(self):
@@ -207,7 +231,7 @@ class Project:
 
     @cached_property
     def warehouse(self):
-        return self.new_database(f"template {self._template}", name=self._names["warehouse"])
+        return self.new_database(self._copy, name=self._names["warehouse"])
 
     @property
     def source(self):
@@ -273,7 +297,7 @@ class Project:
         for service in (settings.get("remote"), settings.get("reach", {}).get("maxmind")):
             if service is not None:
                 require_loopback(service.get("base_url", ""))
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [program, *map(str, arguments)],
             cwd=self.folder,
             env=os.environ | (env or {}),
@@ -282,6 +306,8 @@ class Project:
             stderr=subprocess.PIPE,
             text=True,
         )
+        self._processes.append(process)
+        return process
 
     @contextmanager
     def serving(self, *arguments, command="serve", **options):
