@@ -10,7 +10,7 @@ import sys
 import time
 import uuid
 from collections import Counter
-from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
@@ -44,6 +44,7 @@ VIEWLOG = """create table viewlog (
     viewtime timestamptz, useragent text)"""
 # The zone that `at` and `counts` speak of. A test that changes it sets the warehouse's too.
 ZONE = "UTC"
+TEST_PROCESS = os.getpid()
 ETL = str(Path(sys.executable).with_name("etl"))
 
 
@@ -128,6 +129,13 @@ class App(Database):
             self.log(at(number, "06:00"), CHROME, 3)
             self.log(at(number, "12:00"), FIREFOX, 2)
             self.log(at(number, "18:00"), IPHONE)
+
+    def publish_statistics(self):
+        """A session may otherwise hold back its counts of inserts and deletes for ten seconds."""
+        # A forked command shares the session's socket with the test.
+        if "_session" in self.__dict__ and os.getpid() == TEST_PROCESS:
+            with suppress(psycopg.Error):
+                self.run("select pg_stat_force_next_flush()")
 
     def purge(self, before):
         self.run("delete from viewlog where viewtime < %s", before)
@@ -265,6 +273,9 @@ class Project:
                 if name in text:
                     getattr(self, database)
             (self.folder / "etl.toml").write_text(text)
+        for database in list(self._databases.values()):
+            if isinstance(database, App):
+                database.publish_statistics()
 
     def read_settings(self):
         self.write_settings()

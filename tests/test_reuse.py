@@ -7,7 +7,7 @@ from tests.harness import Project, at
 
 TABLES = """select oid::regclass::text, reltuples, pg_relation_size(oid),
     exists(select from pg_statistic where starelid = oid) and relname <> 'runs'
-    from pg_class where relkind = 'r' and relnamespace::regnamespace::text = 'warehouse' order by 1"""
+    from pg_class where relkind = 'r' and relnamespace = 'warehouse'::regnamespace order by 1"""
 SEQUENCES = "select sequencename, last_value from pg_sequences order by 1"
 COUNTERS = "select n_tup_ins, n_tup_del from pg_stat_all_tables where relname = 'viewlog'"
 
