@@ -133,11 +133,8 @@ def _launch_chromium():
 
 @pytest.fixture(scope="module")
 def chromium():
-    """The machine's Chromium, with no page open."""
-    browser = _launch_chromium()
-    yield browser
-    for context in browser.contexts:
-        context.close()
+    """The machine's Chromium. Close the contexts that you open."""
+    return _launch_chromium()
 
 
 @pytest.fixture(scope="module")
