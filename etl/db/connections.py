@@ -8,6 +8,7 @@ from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.sql import Literal
 from sqlalchemy import Connection, Engine, create_engine
 from sqlalchemy.exc import DBAPIError
 
@@ -25,6 +26,7 @@ DEFAULTS = {
     "keepalives_interval": "10",
     "keepalives_count": "6",
 }
+KEEPALIVES = {key: Literal(DEFAULTS[key]) for key in DEFAULTS if key.startswith("keepalives")}
 REMEDIES = {
     "password|authentication|role .* does not exist": "check the user and password in its URL",
     "database .* does not exist|no such database": "create it, or correct the name in its URL",
@@ -89,15 +91,13 @@ def end_if_abandoned(connection: Connection) -> None:
 
     By default it notices a kill only when its statement ends, and a lost machine after two hours.
     """
-    keepalives = {f"tcp_{key}": DEFAULTS[key] for key in DEFAULTS if key.startswith("keepalives")}
-    sql.configure(connection, **keepalives)
     try:
-        with connection.begin_nested():
-            sql.configure(connection, client_connection_check_interval="500ms")
+        sql.run(connection, "db/end_if_abandoned", **KEEPALIVES)
     except DBAPIError as error:
-        # A server on Windows cannot make this check.
+        # A server on Windows cannot make the check.
         if not isinstance(error.orig, psycopg.errors.InvalidParameterValue):
             raise
+        sql.run_text(connection, "rollback to connection_check; release connection_check")
 
 
 def driver_error(error: BaseException) -> BaseException:

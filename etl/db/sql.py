@@ -4,6 +4,7 @@ As in psql, `:name` is a value and `:"name"` an identifier. Values are bound. An
 other fragment, must be a `psycopg.sql` object, so plain text can never become SQL.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -122,7 +123,7 @@ def copy(connection: Connection, statement: str | Composed, rows: Iterable[Seque
 
 def configure(connection: Connection, **settings: str) -> None:
     """Change server settings for this transaction alone, which is safe behind a pooler."""
-    run(connection, "db/configure", names=list(settings), settings=list(settings.values()))
+    run(connection, "db/configure", settings=json.dumps(settings))
 
 
 @contextmanager
