@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import available_timezones
@@ -32,13 +33,18 @@ def zone_name(text: str) -> str:
             f'"{text}" is ambiguous about summer time; name a place, '
             f'such as "Europe/{ABBREVIATIONS[wanted]}"'
         )
-    # "localtime" is whatever the machine is set to.
-    zones = {zone.upper(): zone for zone in available_timezones() - {"localtime"}}
+    zones = _zones()
     if wanted in zones:
         return zones[wanted]
     close = [key for key in zones if key.endswith(f"/{wanted}")] or get_close_matches(wanted, zones)
     example = zones[close[0]] if close else "Europe/Madrid"
     raise ValueError(f'"{text}" is not a time zone; use an IANA name, such as "{example}"')
+
+
+@cache
+def _zones() -> dict[str, str]:
+    # "localtime" is whatever the machine is set to.
+    return {zone.upper(): zone for zone in available_timezones() - {"localtime"}}
 
 
 def _database_url(secret: SecretStr) -> SecretStr:

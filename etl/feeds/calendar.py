@@ -21,4 +21,4 @@ def start_of(day: date, zone: ZoneInfo) -> datetime:
 
 def days_from(first: date, last: date) -> Iterator[date]:
     """Each day from `first` to `last`, inclusive."""
-    return (first + DAY * offset for offset in range((last - first).days + 1))
+    return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
