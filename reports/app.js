@@ -12,10 +12,12 @@ import { TABS } from "./tabs/index.js";
 const SHARED = ["range", "from", "to", "source", "segment", "people"];
 const main = document.querySelector("main");
 const [heading, grid] = [main.querySelector("h1"), main.querySelector(".grid")];
+const loadingNote = grid.firstElementChild;
 let shownTabs = [];
 let areTabsKnown = false;
 let latest = 0;
 let drawnWidth = 0;
+let drawnTab = null;
 
 const currentTab = () => TABS.find((tab) => tab.id === param("tab")) ?? TABS[0];
 
@@ -28,6 +30,7 @@ async function draw() {
   if (turn !== latest) return;
   document.title = `${tab.title} · Usage Warehouse`;
   drawTabs();
+  if (tab !== drawnTab) clearFor(tab);
   let content;
   try {
     content = await tab.render(() => turn === latest);
@@ -41,11 +44,18 @@ async function draw() {
   if (turn !== latest) return;
   rememberFocus();
   hideTooltip();
-  heading.textContent = tab.title;
   updateChildren(grid, content);
   markDrawn();
   main.ariaBusy = "false";
   restoreFocus();
+}
+
+/** Otherwise the last tab's figures would show under this tab's name while it loads. */
+function clearFor(tab) {
+  drawnTab = tab;
+  heading.textContent = tab.title;
+  hideTooltip();
+  grid.replaceChildren(loadingNote);
 }
 
 function drawTabs() {

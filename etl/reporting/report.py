@@ -138,7 +138,7 @@ class Report:
     # Post-processes the statement's rows, where SQL alone cannot make the report.
     finish: Callable[[Connection, Mapping[str, Any], Result], Result] | None = None
 
-    def run(self, connection: Connection, options: Options) -> Result:
+    def run(self, connection: Connection, options: Options, *, with_notes: bool = True) -> Result:
         values = options.bind(connection)
         # Fetch one row beyond the limit, to tell whether there are more.
         limit = options.row_limit
@@ -152,7 +152,7 @@ class Report:
         result = Result(used, found[:most])
         if self.finish:
             result = self.finish(connection, values, result)
-        notes = [*options.notes(connection, values), *result.notes]
+        notes = [*(options.notes(connection, values) if with_notes else []), *result.notes]
         if is_cut := most is not None and len(found) > most:
             notes.append(f"There are more rows than these {most:,}; raise --{limit} for them.")
         return replace(

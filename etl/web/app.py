@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, get_origin
 from urllib.parse import quote
 
@@ -22,13 +23,15 @@ from etl.subjects.support import audience_file, audience_store, browserslist, ta
 from etl.subjects.support.reports import SharesOptions
 from etl.web import monitoring
 from etl.web.access import AccessControl, SecurityHeaders
-from etl.web.replies import Page, validated
+from etl.web.page import Page
+from etl.web.replies import validated
 
 log = logging.getLogger(__name__)
 FORMATS = {"json": ("application/json", formats.json_text), "csv": ("text/csv", formats.csv_text)}
 READING = ["GET", "HEAD"]
 HEALTH = "/health"
 HEALTH_SECONDS = 3
+NOTES = "Report-Notes"
 AUDIENCE = f"/api/{audience_file.FILE_NAME}"
 
 
@@ -76,7 +79,7 @@ def create_app(warehouse: Warehouse) -> FastAPI:
         detail = "The warehouse could not be read; the report server's log says why."
         return JSONResponse({"detail": detail}, 503)
 
-    app.mount("/", Page(directory=str(files("etl") / "reports"), html=True))
+    app.mount("/", Page(Path(str(files("etl") / "reports"))))
     return app
 
 
@@ -97,8 +100,9 @@ def _reply(warehouse: Warehouse, report: Report, request: Request) -> Response:
     if form not in FORMATS:
         raise UsageError(f"format: must be {' or '.join(FORMATS)}.")
     options = report.options.parse(given)
+    with_notes = request.headers.get(NOTES) != "omit"
     with warehouse.reading() as connection:
-        result = report.run(connection, options)
+        result = report.run(connection, options, with_notes=with_notes)
         name = f"{file_name(connection, report, options, result)}.csv" if form == "csv" else None
     media_type, write = FORMATS[form]
     headers = _headers(result.notes, name)
@@ -137,7 +141,7 @@ EXPORTS = {
 
 
 def _headers(notes: list[str], name: str | None) -> dict[str, str]:
-    headers = {"Report-Notes": quote(" ".join(notes), safe=" ,:;/()")}
+    headers = {NOTES: quote(" ".join(notes), safe=" ,:;/()")}
     if name:
         plain = f'filename="{name}"' if name.isascii() else f"filename*=UTF-8''{quote(name)}"
         headers["Content-Disposition"] = f"attachment; {plain}"

@@ -1,12 +1,9 @@
-"""Replies that a browser can keep and revalidate, wherever a proxy has put the server."""
+"""Replies that a browser can keep and revalidate."""
 
 import hashlib
 from collections.abc import Mapping
-from urllib.parse import quote
 
 from fastapi import Request, Response
-from fastapi.staticfiles import StaticFiles
-from starlette.types import Scope
 
 
 def validated(request: Request, text: str, media_type: str, headers: Mapping[str, str]) -> Response:
@@ -22,15 +19,3 @@ def validated(request: Request, text: str, media_type: str, headers: Mapping[str
     if {f'"{tag}"', "*"} & {each.strip().removeprefix("W/") for each in held}:
         return Response(status_code=304, headers=headers)
     return Response(text, media_type=media_type, headers=headers)
-
-
-class Page(StaticFiles):
-    """Static files. A folder's redirect is relative, since a proxy may add a prefix or TLS."""
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        if "location" in response.headers:
-            query = scope["query_string"].decode("latin-1")
-            folder = quote(scope["path"].rpartition("/")[2])
-            response.headers["location"] = f"./{folder}/{'?' if query else ''}{query}"
-        return response

@@ -10,6 +10,7 @@ export const MOST_PIES = 400;
 const DEEPEST_ZOOM = 256;
 const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 let made = 0;
+let lastProjected = null;
 
 /**
  * `places` are `{id, name, mark, longitude, latitude, value, slices}`, the most telling first.
@@ -18,13 +19,7 @@ let made = 0;
  */
 export function worldMap(options) {
   const { world, places, width, label, unit, hasRate, chosen, describe, onChoose } = options;
-  const height = Math.round(Math.max(260, width * 0.47));
-  const box = [
-    [0, 0],
-    [width, height],
-  ];
-  const projection = d3.geoNaturalEarth1().fitExtent(inset(box, 10), world.land);
-  const path = d3.geoPath(projection).digits(2);
+  const { height, box, projection, paths } = projected(world, width);
   const largest = d3.max(places, ({ value }) => value);
   const scale = d3.scaleSqrt([0, largest], [0, Math.max(11, width / 50)]);
   const radiusOf = ({ value }) => Math.max(SMALLEST, scale(value));
@@ -53,9 +48,9 @@ export function worldMap(options) {
   const ground = svg(
     "g",
     {},
-    svg("path.graticule", { d: path(d3.geoGraticule().step([30, 30])()), ...hairline }),
-    svg("path.land", { d: path(world.land) }),
-    svg("path.borders", { d: path(world.borders), "stroke-width": 0.7, ...hairline }),
+    svg("path.graticule", { d: paths.graticule, ...hairline }),
+    svg("path.land", { d: paths.land }),
+    svg("path.borders", { d: paths.borders, "stroke-width": 0.7, ...hairline }),
   );
   const pies = svg("g.pies");
   const names = svg("g", { "font-size": 11, "font-weight": 550, "pointer-events": "none" });
@@ -192,6 +187,25 @@ export function worldMap(options) {
     sizes.node,
   );
   return { chart, zoomBy, fit, unshown: unlocated.slice(shelved.length) };
+}
+
+/** Cached for the last width, since projecting the outlines is most of a redraw's work. */
+function projected(world, width) {
+  if (lastProjected?.world === world && lastProjected.width === width) return lastProjected;
+  const height = Math.round(Math.max(260, width * 0.47));
+  const box = [
+    [0, 0],
+    [width, height],
+  ];
+  const projection = d3.geoNaturalEarth1().fitExtent(inset(box, 10), world.land);
+  const path = d3.geoPath(projection).digits(2);
+  const paths = {
+    graticule: path(d3.geoGraticule().step([30, 30])()),
+    land: path(world.land),
+    borders: path(world.borders),
+  };
+  lastProjected = { world, width, height, box, projection, paths };
+  return lastProjected;
 }
 
 const inset = ([[left, top], [right, bottom]], by) => [

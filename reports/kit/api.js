@@ -3,6 +3,8 @@ import { absolute } from "./state.js";
 
 const FRESH_MS = 30_000;
 const TIMEOUT_MS = 60_000;
+// The page words its own notes, and the server's would cost it several more queries.
+const WITHOUT_NOTES = { "Report-Notes": "omit" };
 const replies = new Map();
 let expires = 0;
 
@@ -44,7 +46,10 @@ export const freshReport = (name) => ask(`api/${name}`);
 async function ask(url) {
   let response;
   try {
-    response = await fetch(absolute(url), { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(absolute(url), {
+      headers: WITHOUT_NOTES,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
   } catch {
     throw new ReportError("The report server did not answer. Check that it is running.");
   }

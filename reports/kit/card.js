@@ -2,6 +2,7 @@
 import { ReportError } from "./api.js";
 import { html, isTouchScreen, nodes } from "./dom.js";
 import { rememberFocus, restoreFocus } from "./focus.js";
+import { LoadError } from "./lazy.js";
 import { released } from "./press.js";
 import { go, param } from "./state.js";
 
@@ -77,14 +78,18 @@ export const empty = (headline, advice, ...actions) =>
   html("div.state", {}, html("strong", {}, headline), html("p", {}, advice), actions);
 
 export function failure(error) {
-  if (!(error instanceof ReportError)) reportError(error);
+  if (!(error instanceof ReportError)) reportError(error.cause ?? error);
+  const message = empty("This could not be shown", error.message, remedyFor(error));
+  return html("div", { role: "alert" }, message);
+}
+
+function remedyFor(error) {
+  const button = (text, onclick) => html("button.button", { type: "button", onclick }, text);
+  if (error instanceof LoadError) return button("Reload the page", () => location.reload());
+  if (error.status !== 400) return button("Try again", () => go({}));
   const tab = param("tab");
-  const start = `?${new URLSearchParams(tab ? { tab } : {})}`;
-  const action =
-    error.status === 400
-      ? html("a.button", { href: start }, "Open the default report")
-      : html("button.button", { type: "button", onclick: () => go({}) }, "Try again");
-  return html("div", { role: "alert" }, empty("This could not be shown", error.message, action));
+  const href = `?${new URLSearchParams(tab ? { tab } : {})}`;
+  return html("a.button", { href }, "Open the default report");
 }
 
 /** A line across the page. `tone` is "info" or "warning". */

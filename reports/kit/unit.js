@@ -28,9 +28,10 @@ const MOST_OFFERED = 4;
  */
 export async function currentMeasure() {
   const unit = param("people") === "true" ? PEOPLE : VIEWS;
-  let range = { ...(await currentRange()), segment: params("segment") };
-  const { source, segment } = range;
-  const offered = rangesOf(await report("people", { source, segment }));
+  const [source, segment] = [params("source"), params("segment")];
+  const [asked, rows] = await Promise.all([currentRange(), report("people", { source, segment })]);
+  let range = { ...asked, segment };
+  const offered = rangesOf(rows);
   if (unit === PEOPLE && range.preset === "30d") {
     const { from, to } = nearest(offered, range) ?? range;
     range = { ...range, from, to };

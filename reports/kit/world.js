@@ -1,21 +1,19 @@
 // The countries' outlines, which are large, and so are fetched only once a map is drawn.
-import { ReportError } from "./api.js";
+import { loaded } from "./lazy.js";
 import { absolute } from "./state.js";
 
+const OUTLINES = new URL("../vendor/countries-50m.json", import.meta.url).pathname;
 let pending = null;
 
 /** `{land, borders}` as GeoJSON, without Antarctica. */
 export function world() {
-  pending ??= load().catch(() => {
-    pending = null;
-    throw new ReportError("The map's outlines did not load. Check that the server is running.");
-  });
+  pending ??= loaded(load());
   return pending;
 }
 
 async function load() {
   const [atlas] = await Promise.all([
-    fetch(absolute("vendor/countries-50m.json")).then((reply) => reply.json()),
+    fetch(absolute(OUTLINES)).then((reply) => reply.json()),
     import("../vendor/topojson-client.min.js"),
   ]);
   const { feature, mesh } = globalThis.topojson;

@@ -11,7 +11,7 @@ from etl.db.warehouse import open_for_reading
 from etl.operations.catalog import REPORTS
 from etl.reporting import ranges
 from etl.web.app import create_app
-from etl.web.replies import Page
+from etl.web.page import Page
 from tests.harness import Project
 
 PASSWORD = "correct:horse ñ"
@@ -163,7 +163,7 @@ def test_static_file_is_gzipped_and_revalidated(client):
 def test_folder_redirects_relatively(tmp_path):
     (tmp_path / "map").mkdir()
     (tmp_path / "map" / "index.html").touch()
-    page = Page(directory=tmp_path, html=True)
+    page = Page(tmp_path)
 
     assert get_in_process(page, "map?a=1").headers["Location"] == "./map/?a=1"
 

@@ -14,8 +14,8 @@ AMOUNTS = {"total", "minimum", "maximum", "average"}
 class FiguresReport(Report):
     """A report whose rows have a breakdown and amounts."""
 
-    def run(self, connection: Connection, options: Options) -> Result:
-        result = super().run(connection, options)
+    def run(self, connection: Connection, options: Options, *, with_notes: bool = True) -> Result:
+        result = super().run(connection, options, with_notes=with_notes)
         is_raw = isinstance(options, FigureOptions) and options.raw
         return _with_text_amounts(result) if is_raw else _with_flat_breakdowns(result)
 

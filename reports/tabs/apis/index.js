@@ -18,62 +18,56 @@ import { domainsCard, NOBODY, ownersCard, teamsCard, unmatchedCard } from "./rol
 
 const FILTERS = ["profile", "domain", "team", "owner"];
 
-export default {
-  id: "apis",
-  title: "APIs",
-  hasData: async () => (await report("profiles")).length > 0,
-
-  async render() {
-    const [range, profiles] = await Promise.all([currentRange(), report("profiles")]);
-    if (!profiles.length) {
-      const advice = ["Run ", html("code", {}, "etl profile run URL"), " on your pages."];
-      return html("section.card", {}, empty("No profile is stored yet", advice));
-    }
-    const calls = Object.fromEntries(FILTERS.map((name) => [name, param(name)]));
-    const views = { from: range.from, to: range.to, source: range.source };
-    const [domains, owners, days, warnings] = await Promise.all([
-      report("api-domains", { ...calls, domain: null }),
-      report("api-owners", { profile: calls.profile }),
-      dayStates(range),
-      loadWarnings("usage", range),
-    ]);
-    const names = domains.map(({ domain }) => domain).filter(Boolean);
-    const top = [toolbar(range, calls, profiles, names, owners), warnings];
-    if (!domains.length || (calls.domain && !names.includes(calls.domain))) {
-      const nothing = empty(
-        "No call passes these filters",
-        "Choose another team, domain or profile.",
-      );
-      return [top, html("section.card", {}, nothing)];
-    }
-    const [rows, [total, ...teams], [totals]] = await Promise.all([
-      report("risks", { ...calls, ...views, pages: 2 }),
-      report("risk-totals", { ...calls, ...views }),
-      report("totals", views),
-    ]);
-    const keyed = rows.filter((row) => row.has_key);
-    const hasViews = keyed.some((row) => row.total > 0);
-    const only = FILTERS.map((name) => calls[name] && `${name} ${calls[name]}`);
-    const ofViews = aboutViews(range, days);
-    const about = { ...ofViews, filters: [...only, ...ofViews.filters] };
-    const aboutCalls = { unit: "calls", filters: only };
-    const scope = { range, calls, views, rows, keyed, hasViews, total, teams, about, aboutCalls };
-    const doubted = doubts(sinceFirstStored(days, range.extent));
-    const chosen = rows.find(({ api }) => api === param("api"));
-    return [
-      top,
-      doubted.length > 0 && notice("info", doubted.join(" ")),
-      headlines(scope, profiles),
-      chosen && detailCards(scope, chosen),
-      risksCard(scope),
-      teams.some(({ team }) => team) && teamsCard(scope),
-      domainsCard(scope, domains),
-      ownersCard(scope),
-      keyed.length < rows.length && unmatchedCard(scope),
-      leftOutNote(totals),
-    ];
-  },
-};
+export async function render() {
+  const [range, profiles] = await Promise.all([currentRange(), report("profiles")]);
+  if (!profiles.length) {
+    const advice = ["Run ", html("code", {}, "etl profile run URL"), " on your pages."];
+    return html("section.card", {}, empty("No profile is stored yet", advice));
+  }
+  const calls = Object.fromEntries(FILTERS.map((name) => [name, param(name)]));
+  const views = { from: range.from, to: range.to, source: range.source };
+  const [domains, owners, days, warnings] = await Promise.all([
+    report("api-domains", { ...calls, domain: null }),
+    report("api-owners", { profile: calls.profile }),
+    dayStates(range),
+    loadWarnings("usage", range),
+  ]);
+  const names = domains.map(({ domain }) => domain).filter(Boolean);
+  const top = [toolbar(range, calls, profiles, names, owners), warnings];
+  if (!domains.length || (calls.domain && !names.includes(calls.domain))) {
+    const nothing = empty(
+      "No call passes these filters",
+      "Choose another team, domain or profile.",
+    );
+    return [top, html("section.card", {}, nothing)];
+  }
+  const [rows, [total, ...teams], [totals]] = await Promise.all([
+    report("risks", { ...calls, ...views, pages: 2 }),
+    report("risk-totals", { ...calls, ...views }),
+    report("totals", views),
+  ]);
+  const keyed = rows.filter((row) => row.has_key);
+  const hasViews = keyed.some((row) => row.total > 0);
+  const only = FILTERS.map((name) => calls[name] && `${name} ${calls[name]}`);
+  const ofViews = aboutViews(range, days);
+  const about = { ...ofViews, filters: [...only, ...ofViews.filters] };
+  const aboutCalls = { unit: "calls", filters: only };
+  const scope = { range, calls, views, rows, keyed, hasViews, total, teams, about, aboutCalls };
+  const doubted = doubts(sinceFirstStored(days, range.extent));
+  const chosen = rows.find(({ api }) => api === param("api"));
+  return [
+    top,
+    doubted.length > 0 && notice("info", doubted.join(" ")),
+    headlines(scope, profiles),
+    chosen && detailCards(scope, chosen),
+    risksCard(scope),
+    teams.some(({ team }) => team) && teamsCard(scope),
+    domainsCard(scope, domains),
+    ownersCard(scope),
+    keyed.length < rows.length && unmatchedCard(scope),
+    leftOutNote(totals),
+  ];
+}
 
 function toolbar(range, { profile, domain, team, owner }, profiles, domains, owners) {
   const choose = (label, name, options, value) =>

@@ -11,42 +11,36 @@ import { currentScope, splitBar, toolbar } from "./scope.js";
 import { tiles, totalsCard, totalsOf } from "./totals.js";
 import { trendCards } from "./trend.js";
 
-export default {
-  id: "metrics",
-  title: "Metrics",
-  hasData: async () => (await report("metrics")).length > 0,
-
-  async render() {
-    const metrics = await report("metrics");
-    if (!metrics.length) {
-      const advice = ["Add one to the settings, and run ", html("code", {}, "etl load"), "."];
-      return html("section.card", {}, empty("No metric is loaded yet", advice));
-    }
-    const scope = await currentScope(metrics);
-    const loads = { source: scope.metric.metric, extent: scope.range.extent };
-    const [warnings, totals] = await Promise.all([
-      loadWarnings("metrics", loads),
-      totalsOf(scope.query),
-    ]);
-    const top = [toolbar(scope, metrics), warnings, notices(scope)];
-    if (!totals.some(({ events }) => events)) {
-      const zero = scope.days.some(isCounted) && [zeroTile(), freshnessTile("metrics", loads)];
-      return [top, zero, html("section.card", {}, nothing(scope))];
-    }
-    const hasValues = totals.some(({ total }) => total != null);
-    const measures = hasValues ? Object.keys(MEASURES) : ["events"];
-    const [chart, periods] = trendCards(scope, measures, totals);
-    return [
-      top,
-      tiles(scope, measures),
-      freshnessTile("metrics", loads),
-      splitBar(scope),
-      chart,
-      totalsCard(scope, measures, totals),
-      periods,
-    ];
-  },
-};
+export async function render() {
+  const metrics = await report("metrics");
+  if (!metrics.length) {
+    const advice = ["Add one to the settings, and run ", html("code", {}, "etl load"), "."];
+    return html("section.card", {}, empty("No metric is loaded yet", advice));
+  }
+  const scope = await currentScope(metrics);
+  const loads = { source: scope.metric.metric, extent: scope.range.extent };
+  const [warnings, totals] = await Promise.all([
+    loadWarnings("metrics", loads),
+    totalsOf(scope.query),
+  ]);
+  const top = [toolbar(scope, metrics), warnings, notices(scope)];
+  if (!totals.some(({ events }) => events)) {
+    const zero = scope.days.some(isCounted) && [zeroTile(), freshnessTile("metrics", loads)];
+    return [top, zero, html("section.card", {}, nothing(scope))];
+  }
+  const hasValues = totals.some(({ total }) => total != null);
+  const measures = hasValues ? Object.keys(MEASURES) : ["events"];
+  const [chart, periods] = trendCards(scope, measures, totals);
+  return [
+    top,
+    tiles(scope, measures),
+    freshnessTile("metrics", loads),
+    splitBar(scope),
+    chart,
+    totalsCard(scope, measures, totals),
+    periods,
+  ];
+}
 
 const zeroTile = () =>
   card({ id: "events", title: "Events", size: "tile", content: () => figure("0") });

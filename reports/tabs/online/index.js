@@ -1,5 +1,4 @@
 // The online tab: how many users there are now, and the most that there have been at once.
-import { report } from "../../kit/api.js";
 import { empty } from "../../kit/card.js";
 import { html } from "../../kit/dom.js";
 import { alertNotices } from "../../kit/freshness.js";
@@ -8,30 +7,24 @@ import { liveCards } from "./live.js";
 import { minutesCard } from "./minutes.js";
 import { peaksCard, peakTiles, platformPeaksCard } from "./peaks.js";
 
-export default {
-  id: "online",
-  title: "Online",
-  hasData: async () => Boolean((await report("online-extent"))[0].first_stored_day),
-
-  async render() {
-    const range = { ...(await currentRange("online-extent")), source: null };
-    if (!range.extent.first_stored_day) {
-      const advice = ["Run ", html("code", {}, "etl watch"), ", then open this page again."];
-      return html("section.card", {}, empty("Nothing has reported who is online", advice));
-    }
-    const alerts = await alertNotices("online");
-    const live = liveCards(range.extent);
-    return [
-      live.warning,
-      alerts,
-      live.total,
-      live.reporting,
-      peakTiles(range, live.card),
-      live.platforms,
-      minutesCard(range.extent),
-      html("div.toolbar", {}, rangeControls(range), copyLink(range)),
-      peaksCard(range),
-      platformPeaksCard(range),
-    ];
-  },
-};
+export async function render() {
+  const range = { ...(await currentRange("online-extent")), source: null };
+  if (!range.extent.first_stored_day) {
+    const advice = ["Run ", html("code", {}, "etl watch"), ", then open this page again."];
+    return html("section.card", {}, empty("Nothing has reported who is online", advice));
+  }
+  const alerts = await alertNotices("online");
+  const live = liveCards(range.extent);
+  return [
+    live.warning,
+    alerts,
+    live.total,
+    live.reporting,
+    peakTiles(range, live.card),
+    live.platforms,
+    minutesCard(range.extent),
+    html("div.toolbar", {}, rangeControls(range), copyLink(range)),
+    peaksCard(range),
+    platformPeaksCard(range),
+  ];
+}

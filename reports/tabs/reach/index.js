@@ -1,5 +1,4 @@
 // The reach tab: where, and through which providers, users cannot reach the targets.
-import { report } from "../../kit/api.js";
 import { card, empty, figure, notice } from "../../kit/card.js";
 import { formatDay, formatRange } from "../../kit/dates.js";
 import { html } from "../../kit/dom.js";
@@ -15,31 +14,25 @@ import { trendCard } from "./trend.js";
 const NO_RATE =
   "Only failures were reported on some of these days, so there are counts and no rates.";
 
-export default {
-  id: "reach",
-  title: "Reach",
-  hasData: async () => Boolean((await report("reach-extent"))[0].first_stored_day),
-
-  async render() {
-    const scope = await currentScope();
-    const top = [
-      toolbar(scope),
-      await loadWarnings("reach", scope.range),
-      backlog(scope.range.extent),
-      laterHits(scope.range),
-    ];
-    if (!scope.total) return [top, html("section.card", {}, nothing(scope))];
-    return [
-      top,
-      !scope.hasRate && notice("info", NO_RATE),
-      headlines(scope),
-      freshnessTile("reach", scope.range),
-      mapCard(scope),
-      providersCard(scope),
-      trendCard(scope),
-    ];
-  },
-};
+export async function render() {
+  const scope = await currentScope();
+  const top = [
+    toolbar(scope),
+    await loadWarnings("reach", scope.range),
+    backlog(scope.range.extent),
+    laterHits(scope.range),
+  ];
+  if (!scope.total) return [top, html("section.card", {}, nothing(scope))];
+  return [
+    top,
+    !scope.hasRate && notice("info", NO_RATE),
+    headlines(scope),
+    freshnessTile("reach", scope.range),
+    mapCard(scope),
+    providersCard(scope),
+    trendCard(scope),
+  ];
+}
 
 const backlog = ({ late_reports: late }) =>
   late > 0 &&

@@ -29,51 +29,45 @@ import { toolsCard } from "./tools.js";
 import { trendCard } from "./trend.js";
 import { eachFeatureCard, notUnderstood, verdictCard } from "./verdict.js";
 
-export default {
-  id: "support",
-  title: "Can we use it?",
-  hasData: async () => Boolean((await report("extent"))[0].first_stored_day),
-
-  async render(isLatest) {
-    const [threshold, texts] = [currentThreshold(), params("feature")];
-    const measure = await currentMeasure();
-    const { range, unit } = measure;
-    const isUncounted = unit === PEOPLE && !measure.people;
-    const { from, to, source, segment } = range;
-    const views = { from, to, source, segment };
-    const [allDays, warnings, [totals], asked] = await Promise.all([
-      dayStates(range),
-      loadWarnings("usage", range),
-      report("totals", views),
-      Promise.all(texts.map(describe)),
-    ]);
-    const days = sinceFirstStored(allDays, range.extent);
-    const scope = {
-      ...measure,
-      days,
-      views,
-      // For the reports that can be read by people.
-      counting: { ...views, people: unit === PEOPLE },
-      threshold,
-    };
-    let content;
-    if (isUncounted) content = noPeople(measure);
-    else if (!totals?.people_views) content = html("section.card", {}, noViews(range, days));
-    else content = texts.length ? await answer(scope, texts) : overview(scope);
-    // The question's panel is on the page already: a press or a newer drawing may have it.
-    await released();
-    if (!isLatest()) return null;
-    return [
-      html("div.toolbar", {}, measureControls(measure), html("span.spacer"), copyLink(range)),
-      question({ asked, threshold, unit }),
-      warnings,
-      dayNotice(range, days),
-      !isUncounted && peopleNotice(measure, days),
-      content,
-      leftOutNote(totals),
-    ];
-  },
-};
+export async function render(isLatest) {
+  const [threshold, texts] = [currentThreshold(), params("feature")];
+  const measure = await currentMeasure();
+  const { range, unit } = measure;
+  const isUncounted = unit === PEOPLE && !measure.people;
+  const { from, to, source, segment } = range;
+  const views = { from, to, source, segment };
+  const [allDays, warnings, [totals], asked] = await Promise.all([
+    dayStates(range),
+    loadWarnings("usage", range),
+    report("totals", views),
+    Promise.all(texts.map(describe)),
+  ]);
+  const days = sinceFirstStored(allDays, range.extent);
+  const scope = {
+    ...measure,
+    days,
+    views,
+    // For the reports that can be read by people.
+    counting: { ...views, people: unit === PEOPLE },
+    threshold,
+  };
+  let content;
+  if (isUncounted) content = noPeople(measure);
+  else if (!totals?.people_views) content = html("section.card", {}, noViews(range, days));
+  else content = texts.length ? await answer(scope, texts) : overview(scope);
+  // The question's panel is on the page already: a press or a newer drawing may have it.
+  await released();
+  if (!isLatest()) return null;
+  return [
+    html("div.toolbar", {}, measureControls(measure), html("span.spacer"), copyLink(range)),
+    question({ asked, threshold, unit }),
+    warnings,
+    dayNotice(range, days),
+    !isUncounted && peopleNotice(measure, days),
+    content,
+    leftOutNote(totals),
+  ];
+}
 
 const overview = (scope) => [
   headlines(scope),

@@ -13,7 +13,7 @@ import { downloads } from "../../kit/download.js";
 import { forecastLine, method, panelNote } from "../../kit/forecast.js";
 import { amount, count, counted, percent } from "../../kit/format.js";
 import { periodChoice } from "../../kit/range.js";
-import { go, param } from "../../kit/state.js";
+import { param } from "../../kit/state.js";
 import { foldedTail, table } from "../../kit/table.js";
 import { PEOPLE } from "../../kit/unit.js";
 import { currentThreshold, DEFAULT_MINIMUM } from "../support/threshold.js";
@@ -23,10 +23,8 @@ import { NO_FILTERS } from "./scope.js";
 const MOST_DAYS = 45;
 const ROWS = 5;
 
-/** Bots run no features, so with them the filters ask another question. */
 export function droppingCards(scope, days) {
   const { bots, people, ...rule } = scope.query;
-  if (bots || !scope.narrowed.length) return null;
   const subject = scope.narrowed.map(({ label }) => label).join(" and ");
   const own = { ...scope, days, rule, subject };
   return [shareCard(own), unlockedCard(own)];
@@ -211,32 +209,4 @@ function unlockedCard({ rule, subject, range, about }) {
       ];
     },
   });
-}
-
-/** No click can choose "Safari < 15.4". The server reads the rule before the page takes it. */
-export function ruleForm({ query: { from, to, source, segment } }) {
-  const field = html("input", {
-    type: "search",
-    required: true,
-    placeholder: "Safari < 15.4",
-    "data-key": "rule",
-  });
-  const problem = html("span.stale", { role: "alert" });
-  async function onsubmit(event) {
-    event.preventDefault();
-    const browser = field.value.trim();
-    try {
-      await report("dropping-trend", { from, to, source, segment, browser, by: "month" });
-      go({ ...NO_FILTERS, browser, bots: null, zoom: null });
-    } catch (error) {
-      problem.textContent = error.message;
-    }
-  }
-  return html(
-    "form.rule-form",
-    { onsubmit },
-    html("label.labelled", {}, "What if we drop", field),
-    html("button.button", {}, "Weigh it"),
-    problem,
-  );
 }
