@@ -2,12 +2,12 @@
 
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
-from functools import cache
 
 import pytest
 
 from tests.harness import CHROME, FIREFOX, GOOGLEBOT, IE8, IPHONE, Project, at
 from tests.page.reader import Reader
+from tests.page.serving import serving, shared_server, switch_to
 
 MARKUP = "=<img src=x onerror=alert(1)>"
 RARE_APPS = 12
@@ -41,7 +41,7 @@ def healthy(server, tmp_path_factory):
             app.log(yesterday, f"rare{number}/ <script>alert(1)</script>", 20 - number)
         project.load(only="usage")
         project.today = midnight.date()
-        with project.serving() as project.url:
+        with serving(project):
             yield project
 
 
@@ -59,42 +59,80 @@ def troubled(server, tmp_path_factory):
         late.log_days(50, 58)
         project.settings["sources"]["late"] = {"url": late.url, "retention_days": 365}
         project.load(at(60, "23:00"), only="usage")
-        with project.serving() as project.url:
+        with serving(project):
             yield project
 
 
+class SharedPage:
+    """One page for all tests, since a new context costs as much as a dozen redraws."""
+
+    def __init__(self):
+        self.reader = self.loaded_for = None
+
+    def get(self, chromium):
+        if not self.reader or self.reader.page.is_closed():
+            self.reader = Reader(chromium.new_context(), shared_server().url)
+            self.loaded_for = None
+        return self.reader
+
+
+@pytest.fixture(scope="session")
+def shared_page():
+    return SharedPage()
+
+
 @pytest.fixture
-def visit(chromium):
-    """Opens a page, and afterwards checks that it logged no error and asked no other host."""
+def shared_reader(chromium, shared_page):
+    """Afterwards, checks that the page logged no error and asked no other host."""
+    reader = shared_page.get(chromium)
+    reader.page.bring_to_front()
+    # The online tab goes on asking for its count after its own test has ended.
+    reader.errors.clear()
+    yield reader
+    reader.page.unroute_all()
+    reader.check()
+
+
+@pytest.fixture
+def browse(shared_reader, shared_page, request):
+    """Follows a link in the open page, which reloads only for another warehouse or test file."""
+    reader = shared_reader
+
+    def browse(project, query="", **window):
+        switch_to(project)
+        is_loaded = shared_page.loaded_for == (project, request.path)
+        shared_page.loaded_for = (project, request.path)
+        reader.set_window(**window)
+        return reader.go(query) if is_loaded else reader.open(query)
+
+    return browse
+
+
+@pytest.fixture
+def visit(shared_reader, shared_page):
+    """Loads the page afresh, for a test that routes its requests or needs it untouched."""
+
+    def visit(project, query="", routes=None, **window):
+        switch_to(project)
+        shared_page.loaded_for = None
+        shared_reader.set_window(**window)
+        for pattern, handler in (routes or {}).items():
+            shared_reader.page.route(pattern, handler)
+        return shared_reader.open(query)
+
+    return visit
+
+
+@pytest.fixture
+def new_reader(chromium):
+    """A reader of any URL in a context of its own, as for a time zone or a touch screen."""
     readers = []
     with ExitStack() as stack:
 
-        def visit(url, query="", **options):
-            context = stack.enter_context(chromium.new_context(**options))
-            readers.append(Reader(context, url))
-            return readers[-1].open(query)
+        def new_reader(url, **options):
+            readers.append(Reader(stack.enter_context(chromium.new_context(**options)), url))
+            return readers[-1]
 
-        yield visit
-    for reader in readers:
-        reader.check()
-
-
-@pytest.fixture(scope="module")
-def open_pages(chromium):
-    with chromium.new_context() as context:
-        yield cache(lambda url: Reader(context, url))
-
-
-@pytest.fixture
-def browse(open_pages):
-    """As `visit`, but in a page that stays open, for tests that leave it and its routes alone."""
-    readers = []
-
-    def browse(url, query=""):
-        readers.append(reader := open_pages(url))
-        reader.page.bring_to_front()
-        return reader.go(query) if reader.page.url.startswith(url) else reader.open(query)
-
-    yield browse
+        yield new_reader
     for reader in readers:
         reader.check()

@@ -20,6 +20,9 @@ FOLLOW = """query => {
     history.pushState(null, "", query);
     dispatchEvent(new PopStateEvent("popstate"));
 }"""
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# Imports one of the page's own modules, from the versioned path at which the page has it.
+IMPORT = "(path => import(new URL(path, document.querySelector('script').src)))"
 
 
 def percent(part, whole):
@@ -42,6 +45,14 @@ class Reader:
         assert errors == []
         assert [url for url in requests if not url.startswith(self.url)] == []
 
+    def set_window(self, width=1280, height=720, scheme="light"):
+        self.page.emulate_media(media="screen", color_scheme=scheme)
+        if self.page.viewport_size != (size := {"width": width, "height": height}):
+            self.page.set_viewport_size(size)
+            # The resize event, which redraws the page, comes with the next frame.
+            self.page.evaluate(NEXT_FRAME)
+        return self
+
     def open(self, query=""):
         self.page.goto(f"{self.url}?{query}" if query else self.url)
         return self.settle()
@@ -54,6 +65,13 @@ class Reader:
     def settle(self):
         self.page.evaluate(SETTLED)
         return self
+
+    def release(self, route):
+        """Let a held request go on, and give the page a frame in which to show its reply."""
+        with self.page.expect_request_finished(lambda request: request == route.request):
+            route.continue_()
+        self.page.evaluate(NEXT_FRAME)
+        return self.settle()
 
     def press(self, name, within="body", role="button"):
         self.page.locator(within).get_by_role(role, name=name, exact=True).click()
@@ -97,6 +115,7 @@ class Reader:
     def violations(self):
         if not AXE.exists():
             pytest.skip("axe-core is not installed; run make dev")
-        self.page.evaluate(AXE.read_text())
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
         found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         return [(rule["id"], node["html"][:150]) for rule in found for node in rule["nodes"]]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.page.reader import percent
+from tests.page.serving import serving
 from tests.profiles.conftest import profiled  # noqa: F401
 
 KEYS = [
@@ -17,12 +18,12 @@ KEYS = [
 
 @pytest.fixture(scope="module")
 def served(profiled):  # noqa: F811
-    with profiled.serving() as profiled.url:
+    with serving(profiled):
         yield profiled
 
 
 def test_ranking_is_what_sql_gives_and_a_row_opens_its_pages(served, browse):
-    reader = browse(served.url).press("APIs", role="link")
+    reader = browse(served).press("APIs", role="link")
     counts = served.warehouse.run(
         "select name, unsupported, unknown, total from report.features "
         "join report.feature_views(%s, '2025-03-01', '2025-03-31') using (feature)",
@@ -50,7 +51,7 @@ def test_ranking_is_what_sql_gives_and_a_row_opens_its_pages(served, browse):
 
 
 def test_team_finds_its_calls_and_their_total(served, browse):
-    reader = browse(served.url, "tab=apis&apis=all")
+    reader = browse(served, "tab=apis&apis=all")
     assert [row[:4] for row in reader.rows("#teams :is(tbody, tfoot)")] == [
         ["Web", "35.0%", "5.0%", "3"],
         ["No team", "10.0%", "5.0%", "1"],
@@ -71,15 +72,14 @@ def test_team_finds_its_calls_and_their_total(served, browse):
 
 
 def test_range_without_views_shows_no_share(served, browse):
-    reader = browse(served.url, "tab=apis&from=2020-01-01&to=2020-01-31")
+    reader = browse(served, "tab=apis&from=2020-01-01&to=2020-01-31")
     assert (
         {row[1] for row in reader.rows("#risks tbody")} == {reader.figure("together")} == {"\u2013"}
     )
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_it_fits_the_window_and_axe_finds_nothing(served, visit, scheme, width):
-    window = {"color_scheme": scheme, "viewport": {"width": width, "height": 800}}
-    reader = visit(served.url, "tab=apis&api=api.fetch", **window)
+def test_it_fits_the_window_and_axe_finds_nothing(served, browse, scheme, width):
+    reader = browse(served, "tab=apis&api=api.fetch", width=width, height=800, scheme=scheme)
     assert reader.page.evaluate("document.documentElement.scrollWidth") <= width
     assert reader.violations() == []

@@ -3,6 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 from tests.harness import CHROME, at
+from tests.page.reader import IMPORT
+from tests.page.serving import switch_to
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 SMALL_CONTROLS = """controls => controls
@@ -13,9 +15,9 @@ FOCUS = """() => {
     const focus = document.activeElement;
     return `${focus.closest("section")?.id} ${focus.closest(".scrolling, svg")?.localName}`;
 }"""
-CROWDED = """async () => {
+CROWDED = """async load => {
     const [{ labels }, { bubbles }, { VIEWS }] = await Promise.all(
-        ["charts/map-text", "charts/bubbles", "kit/unit"].map(name => import(`./${name}.js`)));
+        ["charts/map-text", "charts/bubbles", "kit/unit"].map(name => load(`./${name}.js`)));
     const towns = [-30, -15, 0, 15, 30].flatMap(x => [-15, 0, 15].map(y => ({
         place: x || y ? { name: "Town" } : { name: "Madrid", mark: "80.0%" },
         at: [150 + x, 100 + y],
@@ -30,7 +32,7 @@ CROWDED = """async () => {
 
 
 def test_no_click_or_typing_is_lost_when_a_field_is_left(healthy, browse):
-    reader = browse(healthy.url, "tab=support&feature=has&feature=avif")
+    reader = browse(healthy, "tab=support&feature=has&feature=avif")
     page = reader.page
     threshold = page.locator(".threshold input")
 
@@ -65,7 +67,7 @@ def test_no_click_or_typing_is_lost_when_a_field_is_left(healthy, browse):
 
 
 def test_a_table_or_chart_is_one_tab_stop_and_a_link_skips_to_the_table(healthy, visit):
-    reader = visit(healthy.url, "tail=shown")
+    reader = visit(healthy, "tail=shown")
     page = reader.page
     assert reader.key("Tab").text(":focus") == "Skip to the table"
     first, second = (row[0] for row in reader.rows()[:2])
@@ -84,15 +86,15 @@ def test_a_table_or_chart_is_one_tab_stop_and_a_link_skips_to_the_table(healthy,
     assert reader.key("ArrowRight").text("#tooltip strong").startswith("Chrome on ")
 
 
-def test_on_a_phone_a_tap_shows_a_tooltip_and_the_controls_fit_a_finger(healthy, visit):
-    reader = visit(healthy.url, **PHONE)
+def test_on_a_phone_a_tap_shows_a_tooltip_and_the_controls_fit_a_finger(healthy, new_reader):
+    reader = new_reader(switch_to(healthy), **PHONE).open()
     page = reader.page
     controls = page.locator("button, select, input, nav a, .chip, .more, .scrolling a, a.button")
     assert controls.evaluate_all(SMALL_CONTROLS) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert "Tap a row" in reader.text(".hint")
     assert "Click" not in reader.text(".hint")
-    city, bubble_labels = page.evaluate(CROWDED)
+    city, bubble_labels = page.evaluate(CROWDED, page.evaluate_handle(f"() => {IMPORT}"))
     assert city == "Madrid 80.0%"
     assert "Samsung Internet 30 5.0%" in bubble_labels
 
@@ -112,14 +114,14 @@ def test_on_a_phone_a_tap_shows_a_tooltip_and_the_controls_fit_a_finger(healthy,
     assert reader.text("#tooltip") == ""
 
 
-def test_a_link_with_the_password_shows_all_days_though_one_is_in_1900(project, app, visit):
+def test_a_link_with_the_password_shows_all_days_though_one_is_in_1900(project, app, new_reader):
     app.log_days(1, 10)
     app.log(datetime(1900, 1, 1, 12, tzinfo=UTC), CHROME)
     project.settings["serve"] = {"password": "open-sesame"}
     project.load(at(11, "12:00"), only="usage")
     with project.serving() as url:
         link = url.replace("//", "//reader:open-sesame@")
-        reader = visit(link, permissions=["clipboard-read", "clipboard-write"])
+        reader = new_reader(link, permissions=["clipboard-read", "clipboard-write"]).open()
         assert reader.press("All").figure("views") == "61"
         assert "Nothing is stored for 2 Jan 1900 – 28 Feb 2025." in reader.text(".notice")  # noqa: RUF001
         assert reader.marks()[:2] == ["partial", "unloaded"]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from xml.etree.ElementTree import fromstring
 
 from tests.harness import day
+from tests.page.serving import switch_to
 
 SHOW_SVG = """text => document.body.replaceChildren(
     new DOMParser().parseFromString(text, "image/svg+xml").documentElement)"""
@@ -19,7 +20,7 @@ def days(first, last, more=""):
 
 
 def test_doubtful_days_are_marked_and_missing_ones_have_no_figure(troubled, browse):
-    reader = browse(troubled.url, days(15, 62, "measure=views&source=app"))
+    reader = browse(troubled, days(15, 62, "measure=views&source=app"))
     assert reader.marks() == ["partial", "missing", "partial", "open", "unloaded"]
     rows = {row["from"]: (row["state"], row["views"]) for row in reader.trend()}
     assert rows[str(day(21))] == ("missing", None)
@@ -32,9 +33,9 @@ def test_doubtful_days_are_marked_and_missing_ones_have_no_figure(troubled, brow
     assert reader.press("Share", "#trend").marks() == ["partial", "open"]
 
 
-def test_a_download_says_what_it_holds_and_lacks(troubled, visit):
+def test_a_download_says_what_it_holds_and_lacks(troubled, browse):
     query = days(15, 25, "source=app&browser=Chrome&os=Windows&by=day&rows=families")
-    reader = visit(troubled.url, query, viewport={"width": 340, "height": 800})
+    reader = browse(troubled, query, width=340, height=800)
     states = Counter(state for n, state in troubled.states().items() if 15 <= n <= 25)
     assert (states["missing"], states["partial"]) == (2, 2)
 
@@ -71,7 +72,7 @@ def test_a_day_is_only_as_good_as_its_worst_source(troubled):
 
 
 def test_comparisons_are_like_for_like_or_not_made(troubled, browse):
-    reader = browse(troubled.url, days(25, 44))
+    reader = browse(troubled, days(25, 44))
     assert reader.figure("views") == "120"
     assert "No change vs" in reader.text("#views")
     assert "on the 16 days alike in both" in reader.text("#views")
@@ -87,7 +88,7 @@ def test_comparisons_are_like_for_like_or_not_made(troubled, browse):
 
 
 def test_an_empty_page_says_why_and_shows_no_zero(troubled, browse):
-    reader = browse(troubled.url, days(21, 22))
+    reader = browse(troubled, days(21, 22))
     assert "No records in this range" in reader.text("main")
     assert reader.text(".figure") == ""
     assert reader.press("Show every stored day", role="link").figure("views") == "399"
@@ -96,7 +97,7 @@ def test_an_empty_page_says_why_and_shows_no_zero(troubled, browse):
 
 
 def test_old_or_short_records_do_not_pass_for_fresh_or_whole_ones(troubled, visit):
-    reader = visit(troubled.url, days(-9, 10))
+    reader = visit(troubled, days(-9, 10))
     assert "1 – 10 Mar 2025 (all the records of this range)" in reader.text("#trend header")  # noqa: RUF001
     columns = reader.page.locator("#views svg rect")
     faint = columns.evaluate_all("all => all.map(each => each.getAttribute('fill-opacity') < 1)")
@@ -111,9 +112,9 @@ def test_old_or_short_records_do_not_pass_for_fresh_or_whole_ones(troubled, visi
     assert "Records end on 29 Apr 2025" in reader.open().text("#freshness")
 
 
-def test_dates_do_not_shift_with_the_viewers_zone(troubled, visit):
+def test_dates_do_not_shift_with_the_viewers_zone(troubled, new_reader):
     east, west = (
-        visit(troubled.url, days(1, 40, "by=week"), timezone_id=zone)
+        new_reader(switch_to(troubled), timezone_id=zone).open(days(1, 40, "by=week"))
         for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago")
     )
     assert east.text("main") == west.text("main")

@@ -30,7 +30,7 @@ def total(counts):
 
 
 def test_it_opens_on_thirty_days_against_the_same_weekdays_before(healthy, browse):
-    reader = browse(healthy.url)
+    reader = browse(healthy)
     now, before = counted(healthy), counted(healthy, ages=(65, 36))
     assert reader.figure("views") == f"{total(now):,}"
     assert f"↑ {percent(total(now) - total(before), total(before))} vs" in reader.text("#views")
@@ -50,7 +50,7 @@ def test_it_opens_on_thirty_days_against_the_same_weekdays_before(healthy, brows
 
 
 def test_range_source_and_bots_choose_the_views(healthy, browse):
-    reader = browse(healthy.url, "tail=shown")
+    reader = browse(healthy, "tail=shown")
     assert reader.press("7 days").views() == counted(healthy, ages=(7, 1))
     end = healthy.today.day
     month = (end + (healthy.today - timedelta(days=end)).day - 1, end)
@@ -67,8 +67,8 @@ def test_range_source_and_bots_choose_the_views(healthy, browse):
     assert reader.figure("views") == f"{total(shop):,}"
 
 
-def test_a_click_on_a_row_filters_the_page_and_back_undoes_it(healthy, visit):
-    reader = visit(healthy.url)
+def test_a_click_on_a_row_filters_the_page_and_back_undoes_it(healthy, browse):
+    reader = browse(healthy)
     reader.press("Chrome", "#ranking", "link")
     versions = counted(healthy, "'Chrome ' || browser_version", "browser_name = 'Chrome'")
     assert reader.views() == versions
@@ -90,14 +90,14 @@ def test_a_click_on_a_row_filters_the_page_and_back_undoes_it(healthy, visit):
 
 
 def test_a_row_without_parts_is_broken_down_another_way(healthy, browse):
-    reader = browse(healthy.url, "rows=versions").press("Chrome 142", "#ranking", "link")
+    reader = browse(healthy, "rows=versions").press("Chrome 142", "#ranking", "link")
     assert reader.views() == {"Windows": counted(healthy, "browser_version")["142"]}
     assert "100% of the filtered views" in reader.text("#leader")
     assert reader.press("Browser", ".section-bar").text("#trend h2") == "Views by day"
 
 
 def test_other_is_one_figure_and_what_vanished_is_listed(healthy, visit):
-    reader = visit(healthy.url, "bands=families")
+    reader = visit(healthy, "bands=families")
     other = reader.views()["Other (6 more)"]
     assert reader.page.locator(f"#bubbles [aria-label^='Other: {other} views']").count()
     assert sum(row["views"] for row in reader.trend() if row["name"] == "Other") == other
@@ -123,7 +123,7 @@ def with_netscape_before(route):
 
 
 def test_matrix_bubbles_and_sorting(healthy, browse):
-    reader = browse(healthy.url)
+    reader = browse(healthy)
     now = counted(healthy)
     (systems,) = reader.rows("#matrix thead")
     cells = {row[0]: dict(zip(systems, row, strict=True)) for row in reader.rows("#matrix tbody")}
@@ -147,7 +147,7 @@ def test_matrix_bubbles_and_sorting(healthy, browse):
 
 
 def test_the_trend_adds_up_for_every_period(healthy, browse):
-    reader = browse(healthy.url)
+    reader = browse(healthy)
     for period in ("Day", "Week", "Month"):
         reader.press(period)
         sums = {}
@@ -160,7 +160,7 @@ def test_the_trend_adds_up_for_every_period(healthy, browse):
 
 
 def test_downloads_hold_the_figures_and_markup_stays_text(healthy, browse):
-    reader = browse(healthy.url)
+    reader = browse(healthy)
     assert reader.views()[MARKUP] == 20
     records = json.loads(reader.download("the table as JSON"))
     assert [record["views"] for record in records] == list(reader.views().values())

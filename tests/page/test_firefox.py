@@ -6,6 +6,7 @@ import pytest
 from marionette_driver.keys import Keys
 
 from tests.page.reader import CELLS, FOLLOW, SETTLED, percent
+from tests.page.serving import switch_to
 from tests.page.test_figures import counted, total
 
 LISTEN = """() => {
@@ -61,7 +62,7 @@ class FirefoxReader:
 
 @pytest.fixture
 def reader(firefox, healthy):
-    firefox.navigate(healthy.url)
+    firefox.navigate(switch_to(healthy))
     reader = FirefoxReader(firefox)
     reader.run(LISTEN)
     yield reader.settle()

@@ -10,6 +10,7 @@ import pytest
 from tests.forecast.traffic import days, ie_views, load, office
 from tests.harness import IE8, Project, at
 from tests.page.reader import percent
+from tests.page.serving import serving
 
 SEPTEMBER = days(date(2023, 9, 1), date(2023, 9, 30))
 POPOVER = "tab=support&feature=popover&min=90"
@@ -24,12 +25,12 @@ def site(server, tmp_path_factory):
             "office",
             [(day, *row) for day in days(last=SEPTEMBER[-1]) for row in office(day)],
         )
-        with project.serving() as project.url:
+        with serving(project):
             yield project
 
 
 def test_a_no_says_when_and_the_trend_keeps_it_apart(site, browse):
-    reader = browse(site.url, POPOVER)
+    reader = browse(site, POPOVER)
     (row,) = site.report("forecast", "popover", "--min", "90")
 
     assert reader.text("#verdict .outlook") == f"Forecast for 90% of views: {row['outlook']}."
@@ -45,23 +46,23 @@ def test_a_no_says_when_and_the_trend_keeps_it_apart(site, browse):
 
 def test_charts_keep_their_shape_in_a_window_of_no_width(site, visit):
     # As when Chromium takes a picture of the whole page.
-    reader = visit(site.url, POPOVER, viewport={"width": 1, "height": 1})
+    reader = visit(site, POPOVER, width=1, height=1)
 
     assert reader.page.locator("[data-forecast]").count() == 1
     assert reader.errors == []
 
 
 def test_a_yes_has_no_forecast_and_a_no_may_have_no_date(site, browse):
-    assert browse(site.url, "tab=support&feature=grid&min=50").text(".outlook") == ""
+    assert browse(site, "tab=support&feature=grid&min=50").text(".outlook") == ""
 
-    reader = browse(site.url, "tab=support&feature=field-sizing")
+    reader = browse(site, "tab=support&feature=field-sizing")
 
     assert "no date, as Chrome has not shipped" in reader.text("#verdict .outlook")
     assert reader.page.locator("[data-forecast]").count() == 0
 
 
 def test_lists_the_features_that_come_next(site, browse):
-    reader = browse(site.url, "tab=support&min=90")
+    reader = browse(site, "tab=support&min=90")
     first = site.report("next-features", "--min", "90")[0]
 
     name, when, _ = reader.rows("#soon tbody")[0]
@@ -71,7 +72,7 @@ def test_lists_the_features_that_come_next(site, browse):
 
 
 def test_a_filtered_browser_is_weighed_against_everyone(site, browse):
-    reader, views = browse(site.url, "browser=Internet+Explorer"), sum(map(ie_views, SEPTEMBER))
+    reader, views = browse(site, "browser=Internet+Explorer"), sum(map(ie_views, SEPTEMBER))
 
     assert reader.text("#dropping .verdict") == (
         f"{percent(views, views + 30_000)} of all views. Last seen on 30 Sep 2023."
@@ -91,13 +92,13 @@ def test_a_filtered_browser_is_weighed_against_everyone(site, browse):
 
 
 def test_a_browser_that_is_gone_still_has_its_last_day(site, browse):
-    reader = browse(site.url, urlencode({"browser": "Chrome < 105"}))
+    reader = browse(site, urlencode({"browser": "Chrome < 105"}))
 
     assert reader.text("#dropping .verdict") == "0% of all views. Last seen on 28 Jun 2023."
 
 
-def test_a_rule_can_be_typed(site, visit):
-    reader = visit(site.url)
+def test_a_rule_can_be_typed(site, browse):
+    reader = browse(site)
     field = reader.page.get_by_label("What if we drop")
 
     field.fill("Chrom < 116")
@@ -120,8 +121,8 @@ def test_by_people_the_months_stand_in_for_the_days(project, visit):
             project.app.log(at(number), times=50, user=2 + user)
     project.load(at(70))
 
-    with project.serving() as url:
-        reader = visit(url, "browser=IE&people=true&from=2025-04-01&to=2025-04-30")
+    with serving(project):
+        reader = visit(project, "browser=IE&people=true&from=2025-04-01&to=2025-04-30")
         rows = json.loads(reader.download("the share of all as JSON"))
 
     assert "25.0% of all people" in reader.text("#dropping .verdict")

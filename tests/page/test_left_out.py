@@ -6,6 +6,7 @@ import pytest
 
 from tests.harness import CHROME, GOOGLEBOT, IE8, Project, at, day
 from tests.logs.helpers import append, as_released, visit
+from tests.page.serving import serving
 
 FORGED = CHROME.replace("141.0.0.0", "50.0.9001.1500")
 
@@ -26,12 +27,12 @@ def site(server, tmp_path_factory):
             others = visit(n, GOOGLEBOT, 1, 0) + visit(n, FORGED, 2, 0) + visit(n, IE8, 3, 0)
             append(log, visit(n, CHROME, 5, 20) + others)
         site.load(at(31))
-        with site.serving() as site.url:
+        with serving(site):
             yield site
 
 
 def test_each_reason_has_its_count_on_the_page_and_over_http(site, browse):
-    reader = browse(site.url, days(21, 25))
+    reader = browse(site, days(21, 25))
     assert reader.figure("views") == "25"
     assert "5 by bots and tools, 10 forged and 15 unproven left out" in reader.text("#views")
     for tab in ("usage", "support"):
@@ -40,12 +41,12 @@ def test_each_reason_has_its_count_on_the_page_and_over_http(site, browse):
         assert "15 views under unproven strings" in text
     assert reader.go(f"bots=true&{days(21, 25)}").figure("views") == "55"
     assert "Left out" not in reader.text("main")
-    with urlopen(f"{site.url}api/browsers?{days(21, 25)}") as reply:
+    with urlopen(f"{reader.url}api/browsers?{days(21, 25)}") as reply:
         assert "10 views under forged strings; 15 views under" in reply.headers["Report-Notes"]
 
 
 def test_requests_are_marked_and_not_compared_with_page_views(site, browse):
-    reader = browse(site.url, days(11, 15))
+    reader = browse(site, days(11, 15))
     assert "No comparison: some days count requests and others page views" in reader.text("#views")
     assert "counted in requests" not in reader.text(".notice")
     assert "counted in requests" in reader.go(days(9, 13)).text(".notice")

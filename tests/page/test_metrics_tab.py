@@ -9,6 +9,7 @@ import pytest
 from tests.harness import Project, at, day
 from tests.metrics.shop import SALES, Shop
 from tests.page.conftest import MARKUP
+from tests.page.serving import serving
 
 LARGE = "9007199254740993.01"
 
@@ -29,7 +30,7 @@ def shop(server, tmp_path_factory):
         visits = {"source": "app", "query": "select paid_at as occurred_at from payments"}
         project.settings["metrics"]["visits"] = visits
         shop.load(30)
-        with project.serving() as shop.url:
+        with serving(project):
             yield shop
 
 
@@ -38,7 +39,7 @@ def days(first, last, more=""):
 
 
 def test_totals_are_exact_and_keep_currencies_apart(shop, browse):
-    reader = browse(shop.url, days(19, 28))
+    reader = browse(shop.project, days(19, 28))
     euros = shop.app.value(
         "select sum(amount) from payments where currency = 'EUR' and paid_at between %s and %s",
         *(at(19, "00:00"), at(29, "00:00")),
@@ -61,8 +62,8 @@ def test_a_row_dated_1900_leaves_the_chart_to_the_stored_days(project, visit):
     shop.trade(1, 10)
     shop.pay(datetime(1900, 1, 1, 12, tzinfo=UTC))
     shop.load(11)
-    with project.serving() as url:
-        reader = visit(url, "tab=metrics&range=all")
+    with serving(project):
+        reader = visit(project, "tab=metrics&range=all")
 
     assert reader.figure("total") == "80 EUR"
     assert reader.text("#trend h2").endswith("by day")
@@ -71,7 +72,7 @@ def test_a_row_dated_1900_leaves_the_chart_to_the_stored_days(project, visit):
 
 
 def test_subjects_and_breakdowns_narrow_and_split_the_lines(shop, browse):
-    reader = browse(shop.url, days(19, 28)).press("subject")
+    reader = browse(shop.project, days(19, 28)).press("subject")
     assert f"{MARKUP} · EUR" in [row[0] for row in reader.rows("#series tbody")]
     assert reader.page.locator("#trend [data-series]").count() == 3
     assert reader.figure("total") == "62.75 EUR"
@@ -87,7 +88,7 @@ def test_subjects_and_breakdowns_narrow_and_split_the_lines(shop, browse):
 
 
 def test_doubtful_days_are_marked_and_only_a_complete_one_is_zero(shop, browse):
-    reader = browse(shop.url, days(1, 32, "only_currency=EUR"))
+    reader = browse(shop.project, days(1, 32, "only_currency=EUR"))
     marks = ["partial", "earlier", "partial", "missing", "partial", "open", "unloaded"]
     assert reader.marks() == marks
     assert "are from an earlier definition" in reader.text(".notice.warning")
@@ -110,8 +111,8 @@ def test_a_quiet_metric_shows_zeros_and_an_old_refund_shows_both_figures(project
     shop.run("delete from payments where amount = 4")
     project.load()
 
-    with project.serving() as url:
-        reader = visit(url, "tab=metrics&by=day")
+    with serving(project):
+        reader = visit(project, "tab=metrics&by=day")
         totals = [row[2] for row in reader.rows("#periods tbody")]
         assert Counter(totals) == {"0": 28, "6": 1, "8": 1}
         assert (reader.marks(), reader.figure("total")) == ([], "14 EUR")
@@ -120,14 +121,15 @@ def test_a_quiet_metric_shows_zeros_and_an_old_refund_shows_both_figures(project
         both = "(EUR): 2 events totalling 6 stored, 1 event totalling 2 in the source"
         assert both in reader.text(".notice.warning")
 
-        reader.open("tab=metrics&range=7d")
+        reader.go("tab=metrics&range=7d")
         assert reader.figure("events") == "0"
         assert "not loaded" not in reader.text("main").lower()
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_it_is_accessible_and_fits_the_screen(shop, visit, scheme, width):
-    screen = {"width": width, "height": 900}
-    reader = visit(shop.url, days(1, 32, "split=subject"), color_scheme=scheme, viewport=screen)
+def test_it_is_accessible_and_fits_the_screen(shop, browse, scheme, width):
+    reader = browse(
+        shop.project, days(1, 32, "split=subject"), width=width, height=900, scheme=scheme
+    )
     assert reader.page.evaluate("document.documentElement.scrollWidth") <= width
     assert reader.violations() == []

@@ -8,6 +8,7 @@ import pytest
 from etl.db.warehouse import connect
 from etl.subjects.online.store import Heartbeat, Store
 from tests.harness import Project
+from tests.page.serving import serving, switch_to
 
 # Three days ago was watched whole, the day after it not at all, and yesterday for an hour.
 HISTORY = """insert into warehouse.online_peaks
@@ -23,7 +24,7 @@ def watched(server, tmp_path_factory):
     with Project(server, tmp_path_factory.mktemp("watched")) as project:
         project.settings["online"] = {"window_seconds": 3600}
         project.warehouse.run(HISTORY)
-        with connect(project.read_settings()) as warehouse, project.serving() as project.url:
+        with connect(project.read_settings()) as warehouse, serving(project):
 
             def see(*pairs):
                 now = time.monotonic()
@@ -40,9 +41,8 @@ def total(project):
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
-def test_figures_match_sql_and_gaps_are_marked(watched, visit, width, scheme):
-    browser = {"viewport": {"width": width, "height": 800}, "color_scheme": scheme}
-    reader = visit(watched.url, "tab=online&source=app", **browser)
+def test_figures_match_sql_and_gaps_are_marked(watched, browse, width, scheme):
+    reader = browse(watched, "tab=online&source=app", width=width, height=800, scheme=scheme)
 
     assert reader.figure("now") == reader.figure("today") == total(watched)
     assert reader.figure("record") == "1,234"
@@ -60,8 +60,8 @@ def test_figures_match_sql_and_gaps_are_marked(watched, visit, width, scheme):
     assert reader.violations() == []
 
 
-def test_the_figure_follows_the_count_and_goes_when_the_watchers_do(watched, visit):
-    reader = visit(watched.url)
+def test_the_figure_follows_the_count_and_goes_when_the_watchers_do(watched, new_reader):
+    reader = new_reader(switch_to(watched))
     reader.page.clock.install()
     reader.open("tab=online")
 

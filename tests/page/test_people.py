@@ -6,6 +6,7 @@ import pytest
 
 from tests.harness import CHROME, FIREFOX, IE8, IPHONE, Project, at
 from tests.logs.helpers import visit as log_visit
+from tests.page.serving import serving
 
 MARCH = "from=2025-03-01&to=2025-03-31"
 
@@ -26,7 +27,7 @@ def team(server, tmp_path_factory):
         (project.folder / "access.log").write_bytes(log_visit(10, CHROME, 2, 9))
         project.settings["sources"]["www"] = {"paths": "access.log"}
         project.load(only="usage")
-        with project.serving() as project.url:
+        with serving(project):
             yield project
 
 
@@ -34,8 +35,8 @@ def ranges(reader):
     return reader.page.get_by_label("Range", exact=True).locator("option").all_text_contents()
 
 
-def test_switch_shows_people_and_offers_only_their_ranges(team, visit):
-    reader = visit(team.url).press("People", ".toolbar")
+def test_switch_shows_people_and_offers_only_their_ranges(team, browse):
+    reader = browse(team).press("People", ".toolbar")
 
     assert reader.figure("people") == "6"
     assert "7 views with no user left out" in reader.text("#people")
@@ -58,22 +59,22 @@ def test_switch_shows_people_and_offers_only_their_ranges(team, visit):
 
 def test_range_without_people_gets_none(team, browse):
     for tab in ("", "&tab=support&feature=has"):
-        reader = browse(team.url, f"people=true&from=2025-03-08&to=2025-03-14{tab}")
+        reader = browse(team, f"people=true&from=2025-03-08&to=2025-03-14{tab}")
         assert "No count of people for this range" in reader.text("main")
         assert reader.page.locator("#people, #ranking, #verdict").count() == 0
     assert "for 66.7% of people" in reader.press("March 2025", "main", "link").text(".verdict")
 
-    reader = browse(team.url, "range=7d").press("People", ".toolbar")
+    reader = browse(team, "range=7d").press("People", ".toolbar")
     assert (reader.query["from"], reader.query["to"]) == ("2025-03-04", "2025-04-02")
 
 
 def test_no_switch_where_there_are_no_people(team, browse):
-    reader = browse(team.url, "source=www")
+    reader = browse(team, "source=www")
     assert reader.page.get_by_role("group", name="Count").count() == 0
 
 
 def test_verdict_and_baseline_by_people(team, browse):
-    reader = browse(team.url, f"tab=support&feature=has&{MARCH}")
+    reader = browse(team, f"tab=support&feature=has&{MARCH}")
     assert reader.text(".answer") == "Yes"
     assert "By people, it is 66.7% (4 of 6 people), below the threshold" in reader.text("#verdict")
 
@@ -83,5 +84,5 @@ def test_verdict_and_baseline_by_people(team, browse):
         ["1.5", "25.0%"],
         ["0.5", "8.3%"],
     ]
-    reader = browse(team.url, f"tab=support&people=true&min=75&{MARCH}")
+    reader = browse(team, f"tab=support&people=true&min=75&{MARCH}")
     assert "Met by 75.0% of people" in reader.text("#target")

@@ -10,6 +10,7 @@ import pytest
 from tests.harness import Project, at, wait_until
 from tests.page.conftest import MARKUP
 from tests.page.reader import percent
+from tests.page.serving import serving
 from tests.reach.fixtures import ONE, TWO, city, receive, site, waiting, watch, write_mmdb
 
 MALAGA = city("Málaga", "ES", 36.72, -4.42)
@@ -17,6 +18,19 @@ RANGE = "tab=reach&from=2025-03-01&to=2025-03-02"
 # A slice's colour, or that of its pattern.
 FILLS = """all => all.map(slice => slice.getAttribute("fill")).map(fill => fill[0] === "#"
     ? fill : document.querySelector(`${fill.slice(4, -1)} rect`).getAttribute("fill"))"""
+# Fires the probe's 30 s time-out once no other is pending, which is that of the target that hangs.
+EARLY_TIMEOUT = """{
+    const [start, stop, pending] = [setTimeout, clearTimeout, new Map()];
+    window.setTimeout = (work, delay) => {
+        const timer = start(work, delay);
+        if (delay === 30000) pending.set(timer, work);
+        return timer;
+    };
+    window.clearTimeout = timer => {
+        stop(timer);
+        if (pending.delete(timer) && pending.size === 1) [...pending.values()][0]();
+    };
+}"""
 
 
 def test_a_probe_on_a_host_page_ends_on_the_map(project, chromium, visit, tmp_path):
@@ -26,7 +40,7 @@ def test_a_probe_on_a_host_page_ends_on_the_map(project, chromium, visit, tmp_pa
         "answers": lambda _: (200, cors, "ok\n"),
         "block page": lambda _: (200, html, "<h1>Blocked. Look no further</h1>"),
         "forbids": lambda _: (451, cors, "ok"),
-        "hangs": lambda _: release.wait(30) and None,
+        "hangs": lambda _: release.wait(60) and None,
     }
     with ExitStack() as stack:
         targets = {name: stack.enter_context(site(answer)) for name, answer in answers.items()}
@@ -39,10 +53,11 @@ def test_a_probe_on_a_host_page_ends_on_the_map(project, chromium, visit, tmp_pa
         host = stack.enter_context(site(lambda _: (200, html, snippet.format(collector))))
         located = write_mmdb(tmp_path / "a.mmdb", {"127.0.0.0/8": MALAGA | {"isp": "Telefónica"}})
         watch(project, targets=[*targets.values()], origins=[host], geoip=[located], expect="ok")
-        project.settings["reach"]["timeout_seconds"] = 6
+        project.settings["reach"]["timeout_seconds"] = 30
         collector = stack.enter_context(project.serving(command="collect"))
         page = stack.enter_context(chromium.new_context()).new_page()
         page.on("pageerror", lambda error: errors.append(error))
+        page.add_init_script(EARLY_TIMEOUT)
         page.goto(host)
         wait_until(lambda: waiting(project) == 5)
     project.load()
@@ -58,8 +73,8 @@ def test_a_probe_on_a_host_page_ends_on_the_map(project, chromium, visit, tmp_pa
         "block page": [0, 0, 0, 0, 1],
     }
     assert (errors, waiting(project)) == ([], 0)
-    with project.serving() as url:
-        reader = visit(url, "tab=reach")
+    with serving(project):
+        reader = visit(project, "tab=reach")
         assert reader.figure("failures") == "80.0%"
         assert reader.text("#map .place-name") == "Málaga 100%"
 
@@ -84,7 +99,7 @@ def probed(server, tmp_path_factory):
         receive(project, "192.0.2.3", 5, when=at(3), failure="content", failures_only=True)
         project.load()
         receive(project, "192.0.2.1", 2)
-        with project.serving() as project.url:
+        with serving(project):
             yield project
 
 
@@ -95,7 +110,7 @@ def pies(reader, where):
 
 
 def test_the_figures_are_the_warehouses_and_every_hit_is_in_a_pie(probed, browse):
-    reader = browse(probed.url, RANGE)
+    reader = browse(probed, RANGE)
     [(failures, hits)] = probed.warehouse.run(
         "select sum(failures), sum(hits) from report.daily_reach where day <= '2025-03-02'"
     )
@@ -133,8 +148,8 @@ def test_every_failing_provider_is_there_and_a_blocked_target_stands_out(project
     cut = project.etl("report", "reach-providers", "--top", 18)
     assert "There are more rows than these 18; raise --top" in cut.err
     assert "more rows" not in project.etl("report", "reach-providers", "--top", 19).err
-    with project.serving() as url:
-        reader = visit(url, RANGE)
+    with serving(project):
+        reader = visit(project, RANGE)
         assert len(reader.download("the providers as CSV").splitlines()) == 1 + 19
         assert len(reader.press("Show all 19", role="link").rows("#providers tbody")) == 19
         assert reader.text("#map .place-name") == "Málaga 80.0%"
@@ -146,15 +161,15 @@ def test_every_failing_provider_is_there_and_a_blocked_target_stands_out(project
 
 
 def test_choosing_a_providers_row_shows_that_rows_figures(probed, browse):
-    reader = browse(probed.url, RANGE)
+    reader = browse(probed, RANGE)
     reader.page.locator("#providers tbody").get_by_role("link", name="Blocker").click()
     assert "900 of 1,000 hits" in reader.settle().text("#failures")
     reader.press("Remove the filter Spain", role="link")
     assert "900 of 1,030 hits" in reader.settle().text("#failures")
 
 
-def test_the_map_works_by_keyboard_and_keeps_its_view(probed, visit):
-    reader = visit(probed.url, RANGE, color_scheme="dark", viewport={"width": 380, "height": 800})
+def test_the_map_works_by_keyboard_and_keeps_its_view(probed, browse):
+    reader = browse(probed, RANGE, width=380, height=800, scheme="dark")
     reader.page.locator("#map svg").focus()
     worst = f"Málaga, SpainBlocker to {ONE.removeprefix('https://')}900 of 1,000 failed90.0%"
     assert worst in reader.key("ArrowRight").text("#tooltip")
@@ -169,14 +184,14 @@ def test_the_map_works_by_keyboard_and_keeps_its_view(probed, visit):
 
 
 def test_with_failures_only_in_the_range_there_is_no_rate_anywhere(probed, browse):
-    reader = browse(probed.url, "tab=reach&range=all&trend=rate&source=app")
+    reader = browse(probed, "tab=reach&range=all&trend=rate&source=app")
     assert reader.figure("failures") == "906"
     reader.page.locator("#map svg").focus()
     assert "%" not in reader.key("Home").text("body")
 
 
 def test_the_maps_files_load_only_on_its_tab(probed, visit):
-    reader = visit(probed.url, "tab=usage")
+    reader = visit(probed, "tab=usage")
     assert not [url for url in reader.requests if "countries" in url or "topojson" in url]
     reader.press("Reach", role="link")
     assert len([url for url in reader.requests if "countries" in url or "topojson" in url]) == 2

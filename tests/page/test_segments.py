@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness import CHROME, IE8, Project, at, day
 from tests.page.conftest import MARKUP
+from tests.page.serving import serving
 from tests.segments.helpers import log, log_days, with_customers
 
 MARCH = f"from={day(1)}&to={day(31)}"
@@ -18,12 +19,12 @@ def customers(server, tmp_path_factory):
         for number in range(12):
             log(project, at(30), f"Small {number}", CHROME, user=100 + number)
         project.load(at(33), only="usage")
-        with project.serving() as project.url:
+        with serving(project):
             yield project
 
 
 def test_the_table_ranks_segments_and_a_row_filters_the_page(customers, browse):
-    reader = browse(customers.url, MARCH)
+    reader = browse(customers, MARCH)
     rows = reader.rows("#by-segment tbody")
     assert rows[:3] == [
         ["Birch", "3", "30", "31 Mar"],
@@ -42,7 +43,7 @@ def test_the_table_ranks_segments_and_a_row_filters_the_page(customers, browse):
 
 
 def test_under_a_filter_the_table_has_the_segments_that_match(customers, browse):
-    reader = browse(customers.url, f"{MARCH}&browser=IE")
+    reader = browse(customers, f"{MARCH}&browser=IE")
     assert reader.download("the segments as CSV").splitlines()[1].startswith("Birch,10,2,30,3,")
     assert reader.rows("#by-segment tbody") == [
         ["Birch", "2 of 3", "10 of 30", "31 Mar"],
@@ -51,7 +52,7 @@ def test_under_a_filter_the_table_has_the_segments_that_match(customers, browse)
 
 
 def test_a_segment_is_found_by_part_of_its_name_which_stays_text(customers, browse):
-    reader = browse(customers.url, MARCH)
+    reader = browse(customers, MARCH)
     reader.page.get_by_role("combobox", name="Segment").fill("ONERROR")
     reader.page.get_by_role("option", name=MARKUP).click()
 
@@ -62,7 +63,7 @@ def test_a_segment_is_found_by_part_of_its_name_which_stays_text(customers, brow
 
 
 def test_who_is_in_the_way_stands_beside_the_verdict(customers, browse):
-    reader = browse(customers.url, f"{MARCH}&tab=support&feature=has")
+    reader = browse(customers, f"{MARCH}&tab=support&feature=has")
     assert [row[:2] for row in reader.rows("#who tbody")] == [
         *(["Birch", "2 of 3"], [MARKUP, "1 of 1"], ["Acme", "1 of 2"])
     ]
@@ -77,20 +78,20 @@ def test_who_is_in_the_way_stands_beside_the_verdict(customers, browse):
 
 @pytest.mark.parametrize("query", ["", "tab=support&feature=has"])
 def test_nothing_of_it_shows_without_segments(healthy, browse, query):
-    reader = browse(healthy.url, query)
+    reader = browse(healthy, query)
     assert reader.page.locator("#segment-search, #by-segment, #who").count() == 0
     assert "segment" not in reader.text("main").lower()
 
 
-def test_people_that_are_partial_or_under_an_old_name_are_said_to_be(project, visit):
+def test_people_that_are_partial_or_under_an_old_name_are_said_to_be(project, browse):
     log_days(with_customers(project), 27, 32)
     project.load(at(33), only="usage")
     project.app.purge(at(28, "00:00"))
     project.app.run("update viewlog set customer = 'Acme Ltd' where customer = 'Acme'")
     project.load(at(33), only="usage")
-    with project.serving() as url:
-        reader = visit(url, MARCH)
+    with serving(project):
+        reader = browse(project, MARCH)
         assert "may be too low" in reader.text("#by-segment")
         assert "under other segments" in reader.text("#by-segment")
-        reader = visit(url, f"{MARCH}&people=true&segment=Acme&tab=support&feature=has")
+        reader = browse(project, f"{MARCH}&people=true&segment=Acme&tab=support&feature=has")
         assert reader.text("main").count("under other segments") == 2

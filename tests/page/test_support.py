@@ -9,7 +9,8 @@ import pytest
 
 from tests.harness import day
 from tests.page.conftest import MARKUP
-from tests.page.reader import percent
+from tests.page.reader import IMPORT, percent
+from tests.page.serving import serving
 from tests.page.test_figures import counted, total
 from tests.support.traffic import log_with_scanner
 
@@ -28,7 +29,7 @@ def options(reader):
 
 
 def test_a_search_by_keyboard_gives_the_verdict_and_the_browsers_in_the_way(healthy, browse):
-    reader, now = browse(healthy.url, "tab=support"), views(healthy)
+    reader, now = browse(healthy, "tab=support"), views(healthy)
     # :has() came with Chrome 105, Safari 15.4 and Firefox 121; this Firefox is 115.
     supported, everyone = now["Chrome"] + now["Safari"], total(now)
     reader.page.fill(SEARCH, ":has()")
@@ -69,7 +70,7 @@ def test_a_search_by_keyboard_gives_the_verdict_and_the_browsers_in_the_way(heal
 
 
 def test_enter_takes_only_the_feature_that_is_meant(healthy, browse):
-    reader = browse(healthy.url, "tab=support")
+    reader = browse(healthy, "tab=support")
     for typed, offered in {".map()": "Array.prototype.map()", ":has(> img)": ":has()"}.items():
         reader.page.fill(SEARCH, typed)
         assert "feature" not in reader.settle().key("Enter").query
@@ -80,9 +81,9 @@ def test_enter_takes_only_the_feature_that_is_meant(healthy, browse):
     assert ":has() and Cascade layers both work" in reader.key("Enter").text(".verdict")
 
 
-def test_the_threshold_is_exact_and_no_rounding_contradicts_it(troubled, visit):
+def test_the_threshold_is_exact_and_no_rounding_contradicts_it(troubled, browse):
     # Four of each day's six views have :has().
-    reader = visit(troubled.url, f"tab=support&feature=has&from={day(2)}&to={day(9)}&min=66.7")
+    reader = browse(troubled, f"tab=support&feature=has&from={day(2)}&to={day(9)}&min=66.7")
     assert "No :has() works in 66.67% of views, below" in reader.text(".verdict")
     assert "66.7%" not in reader.text("#verdict svg")
     reader.page.get_by_label("Threshold").first.fill("66.666")
@@ -95,15 +96,16 @@ def test_the_threshold_is_exact_and_no_rounding_contradicts_it(troubled, visit):
         (100, 99999, 10**5),
         (57.7, 577, 1000),
     ]
-    written = """async cases => {
-        const { currentThreshold } = await import("./tabs/support/threshold.js");
+    written = """async ([load, cases]) => {
+        const { currentThreshold } = await load("./tabs/support/threshold.js");
         return cases.map(([min, supported, total]) => {
             history.replaceState(null, "", `?min=${min}`);
             const { isMet, supportOf } = currentThreshold();
             return [isMet({ supported, total }), supportOf({ supported, total })];
         });
     }"""
-    assert reader.page.evaluate(written, cases) == [
+    load = reader.page.evaluate_handle(f"() => {IMPORT}")
+    assert reader.page.evaluate(written, [load, cases]) == [
         [False, "97.96%"],
         [True, "98.0%"],
         [False, "99.9%"],
@@ -116,7 +118,7 @@ def test_the_threshold_is_exact_and_no_rounding_contradicts_it(troubled, visit):
 def test_a_slow_search_never_overwrites_a_newer_one_and_a_redraw_leaves_typing_alone(
     troubled, visit
 ):
-    reader, held = visit(troubled.url, "tab=support&feature=has"), []
+    reader, held = visit(troubled, "tab=support&feature=has"), []
     page = reader.page
     page.route("**/feature-search?*text=grid", lambda route: held.append(route))
     with page.expect_request("**/feature-search?*text=grid"):
@@ -124,9 +126,7 @@ def test_a_slow_search_never_overwrites_a_newer_one_and_a_redraw_leaves_typing_a
     page.fill(SEARCH, "avif")
     page.locator(SEARCH).evaluate("field => { field.onblur = () => (window.wasInterrupted = 1) }")
     reader.settle().go("tab=support&feature=has&range=7d")
-    with page.expect_request_finished(lambda request: request == held[0].request):
-        held[0].continue_()
-    page.wait_for_timeout(100)
+    reader.release(held[0])
     assert options(reader)[0] == "AVIF"
     assert not page.evaluate("window.wasInterrupted")
     assert options(reader.key("Escape")) == []
@@ -135,16 +135,17 @@ def test_a_slow_search_never_overwrites_a_newer_one_and_a_redraw_leaves_typing_a
     assert "Nothing matches" in reader.settle().text(".matches")
 
 
-def test_before_a_search_it_shows_what_crossed_baseline_and_the_file(healthy, visit):
+def test_before_a_search_it_shows_what_crossed_baseline_and_the_file(healthy, browse):
     now, before = views(healthy), views(healthy, (65, 36))
     # Firefox grew, so :has() fell below a threshold between its two shares.
     shares = [(each["Chrome"] + each["Safari"], total(each)) for each in (before, now)]
     minimum = round(sum(50 * part / whole for part, whole in shares), 1)
-    reader = visit(
-        healthy.url,
+    reader = browse(
+        healthy,
         f"tab=support&min={minimum}&crossed_tail=shown",
-        color_scheme="dark",
-        viewport={"width": 360, "height": 800},
+        width=360,
+        height=800,
+        scheme="dark",
     )
     fall = 100 * (shares[0][0] / shares[0][1] - shares[1][0] / shares[1][1])
     crossed = [":has()", "↓ Fell below", f"↓ {fall:.1f} pts", percent(*shares[1])]
@@ -176,7 +177,7 @@ def test_doubtful_days_empty_ranges_and_unclear_names_are_explained(troubled, br
     def days(first, last):
         return f"tab=support&source=app&from={day(first)}&to={day(last)}"
 
-    reader = browse(troubled.url, f"{days(15, 62)}&feature=has&by=day")
+    reader = browse(troubled, f"{days(15, 62)}&feature=has&by=day")
     assert reader.marks("#support-trend") == ["partial", "missing", "partial", "open", "unloaded"]
     assert {row["from"]: row["total"] for row in reader.trend()}[str(day(21))] is None
     assert "week, 22 – 28 Apr 2025, it is 66.7%" in reader.text("#verdict")  # noqa: RUF001
@@ -198,7 +199,7 @@ def test_where_the_unknown_views_decide_it_cannot_tell(healthy, browse):
     at_most = supported + now["Unknown"]
     minimum = round(50 * (supported + at_most) / everyone, 1)
 
-    reader = browse(healthy.url, f"tab=support&feature=dialog&feature=es2017&min={minimum}")
+    reader = browse(healthy, f"tab=support&feature=dialog&feature=es2017&min={minimum}")
 
     assert reader.text(".verdict") == (
         f"Can't tell <dialog> and ES2017 both work in {percent(supported, everyone)} of views, and "
@@ -211,7 +212,7 @@ def test_where_the_unknown_views_decide_it_cannot_tell(healthy, browse):
 
 
 def test_the_targets_are_those_of_the_terminal(healthy, browse):
-    reader = browse(healthy.url, "tab=support&feature=has&min=90")
+    reader = browse(healthy, "tab=support&feature=has&min=90")
 
     def printed(tool):
         return healthy.etl("export", "targets", "--cover", "90", "--for", tool).out.splitlines()
@@ -226,8 +227,8 @@ def test_the_targets_are_those_of_the_terminal(healthy, browse):
 
 def test_the_verdict_gives_the_share_with_the_unproven_put_back(project, visit):
     assert project.etl("load", log_with_scanner(project.folder / "access.log")).code == 0
-    with project.serving() as url:
-        reader = visit(url, "tab=support&feature=has")
+    with serving(project):
+        reader = visit(project, "tab=support&feature=has")
 
     assert "Yes :has() works in 100% of views" in reader.text(".verdict")
     put_back = "With 10 unproven views put back, it is 84.0%, below the threshold."

@@ -10,10 +10,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
-MANUAL = Path(__file__).parents[2] / "docs/adding-a-tab.md"
+from tests.page.reader import IMPORT
+from tests.page.serving import switch_to
+
+ROOT = Path(__file__).parents[2]
+MANUAL = ROOT / "docs/adding-a-tab.md"
 TAB_LIST = """
-import usage from "./usage/index.js";
 import devices from "./example.js";
+import { TABS as shipped } from "./shipped.js";
 import { card } from "../kit/card.js";
 async function render() {
   const early = card({ id: "early", title: "Early", content: ({ width }) => `${width > 0}` });
@@ -23,13 +27,13 @@ async function render() {
 const more = ["Can we use it?", "Online now", "Metrics", "Browser APIs", "Bare"].map(
   (title) => ({ id: title, title, hasData: async () => title !== "Bare", render }),
 );
-export const TABS = [usage, devices, ...more];
+export const TABS = [shipped[0], devices, ...more];
 """
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_it_fits_the_window_and_axe_finds_nothing(healthy, visit, scheme, width):
-    reader = visit(healthy.url, color_scheme=scheme, viewport={"width": width, "height": 800})
+def test_it_fits_the_window_and_axe_finds_nothing(healthy, browse, scheme, width):
+    reader = browse(healthy, width=width, height=800, scheme=scheme)
     assert reader.page.evaluate("document.documentElement.scrollWidth") <= width
     assert reader.violations() == []
     reader.page.emulate_media(media="print")
@@ -39,7 +43,7 @@ def test_it_fits_the_window_and_axe_finds_nothing(healthy, visit, scheme, width)
 
 
 def test_the_keyboard_keeps_its_place_and_reads_the_charts(healthy, browse):
-    reader = browse(healthy.url)
+    reader = browse(healthy)
     reader.page.get_by_role("button", name="7 days").focus()
     assert reader.key("Enter").query == {"range": "7d"}
     assert reader.key("ArrowRight").text(":focus") == "30 days"
@@ -53,20 +57,18 @@ def test_the_keyboard_keeps_its_place_and_reads_the_charts(healthy, browse):
 
 @pytest.mark.parametrize("slow", ["matrix", "coverage"], ids=["of a card", "of the tab"])
 def test_a_slow_reply_never_overwrites_a_newer_one(healthy, visit, slow):
-    reader, held = visit(healthy.url), []
+    reader, held = visit(healthy), []
     expected = reader.text("#matrix"), reader.text("#views")
     reader.page.route(f"**/api/{slow}?*", lambda route: held.append(route), times=1)
     with reader.page.expect_request(f"**/api/{slow}?*"):
         reader.page.get_by_role("button", name="All", exact=True).click()
     reader.press("30 days")
-    with reader.page.expect_request_finished(lambda request: request == held[0].request):
-        held[0].continue_()
-    reader.page.wait_for_timeout(100)
+    reader.release(held[0])
     assert (reader.text("#matrix"), reader.text("#views")) == expected
 
 
 def test_errors_say_what_to_do(healthy, visit):
-    reader = visit(healthy.url, "from=someday")
+    reader = visit(healthy, "from=someday")
     assert 'from: "someday" is not a date' in reader.text("[role=alert]")
     reader.page.route("**/api/trend?*", lambda route: route.abort())
     reader.press("Open the default report", role="link")
@@ -78,9 +80,8 @@ def test_errors_say_what_to_do(healthy, visit):
 
 
 def test_try_again_brings_the_tabs_too(healthy, visit):
-    reader = visit(healthy.url)
-    reader.page.route("**/api/*", lambda route: route.abort())
-    assert "did not answer" in reader.open().text("[role=alert]")
+    reader = visit(healthy, routes={"**/api/*": lambda route: route.abort()})
+    assert "did not answer" in reader.text("[role=alert]")
     reader.page.unroute_all()
     assert reader.press("Try again").figure("leader") == "Chrome"
     reader.page.get_by_role("link", name="Can we use it?").wait_for()
@@ -88,7 +89,7 @@ def test_try_again_brings_the_tabs_too(healthy, visit):
 
 
 def test_the_manuals_tab_works_and_one_without_data_is_not_listed(healthy, visit):
-    reader = visit(healthy.url, "range=7d&of=os", viewport={"width": 360, "height": 800})
+    reader = visit(healthy, "range=7d&of=os", width=360, height=800)
     mobile = reader.figure("mobile")
 
     def serve(name, body):
@@ -96,6 +97,7 @@ def test_the_manuals_tab_works_and_one_without_data_is_not_listed(healthy, visit
         reader.page.route(f"**/tabs/{name}.js", lambda route: route.fulfill(**script))
 
     serve("index", TAB_LIST)
+    serve("shipped", (ROOT / "reports/tabs/index.js").read_text())
     serve("example", re.search(r"```js\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1])
     reader.open("range=7d&of=os").press("Devices", role="link")
     assert reader.text("nav a") == "Usage Devices Can we use it? Online now Metrics Browser APIs"
@@ -110,19 +112,23 @@ def test_the_manuals_tab_works_and_one_without_data_is_not_listed(healthy, visit
 
 
 def test_a_copied_link_names_its_days_and_shares_never_round_to_all_or_none(healthy, visit):
-    reader = visit(healthy.url, "of=os", permissions=["clipboard-read", "clipboard-write"])
+    reader = visit(healthy, "of=os")
+    reader.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     reader.press("Copy link").page.get_by_text("Copied").wait_for()
     link = reader.page.evaluate("navigator.clipboard.readText()")
+    reader.page.context.clear_permissions()
     first, last = (healthy.today - timedelta(days=age) for age in (30, 1))
-    assert link == f"{healthy.url}?of=os&from={first}&to={last}"
-    shares = "import('./kit/format.js').then(({percent}) => [0, 0.004, 99.996, 100].map(percent))"
+    assert link == f"{reader.url}?of=os&from={first}&to={last}"
+    shares = f"{IMPORT}('./kit/format.js').then(kit => [0, 0.004, 99.996, 100].map(kit.percent))"
     assert reader.page.evaluate(shares) == ["0%", "<0.1%", ">99.9%", "100%"]
 
 
-def test_it_works_under_a_proxys_path_prefix(healthy, visit):
+def test_it_works_under_a_proxys_path_prefix(healthy, new_reader):
+    address = urlsplit(switch_to(healthy)).netloc
+
     class Proxy(BaseHTTPRequestHandler):
         def do_GET(self):
-            upstream = HTTPConnection(urlsplit(healthy.url).netloc)
+            upstream = HTTPConnection(address)
             upstream.request("GET", self.path.removeprefix("/team/usage"))
             reply = upstream.getresponse()
             self.send_response(reply.status)
@@ -135,7 +141,7 @@ def test_it_works_under_a_proxys_path_prefix(healthy, visit):
     with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
         threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
         try:
-            reader = visit(f"http://127.0.0.1:{proxy.server_port}/team/usage/")
+            reader = new_reader(f"http://127.0.0.1:{proxy.server_port}/team/usage/").open()
             assert reader.press("7 days").press("30 days").figure("leader") == "Chrome"
             assert reader.page.url == reader.url
         finally:
