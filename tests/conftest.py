@@ -22,6 +22,12 @@ pytest_plugins = ["tests.tiers"]
 MEMORY = "/dev/shm"
 MEMORY_NEEDED = 2 << 30
 BROWSER = ExitStack()
+# Fewer processes, and no optimising compiler, whose work a short-lived page never repays.
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--js-flags=--no-maglev --no-turbofan --min-semi-space-size=32",
+]
 # Marionette turns off updates and telemetry. The first of these stops whatever else is left.
 FIREFOX_OFFLINE = {
     "network.dns.disabled": True,
@@ -127,7 +133,7 @@ def _launch_chromium():
     BROWSER.callback(_launch_chromium.cache_clear)
     playwright = BROWSER.enter_context(sync_playwright())
     return BROWSER.enter_context(
-        playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
     )
 
 
