@@ -48,6 +48,8 @@ together as (
         assets,
         unproven
     from taken_out
+    -- Few rows merge, so summing them in order is far quicker than by a hash.
+    order by day, useragent_id
 ),
 
 summed as (
@@ -55,10 +57,10 @@ summed as (
         day,
         useragent_id,
         day <> all(:days_without_kinds::date[]) as has_kinds,
-        sum(requests) as requests,
-        sum(pages) as pages,
-        sum(cached_pages) as cached_pages,
-        sum(assets) as assets,
+        sum(requests)::bigint as requests,
+        sum(pages)::bigint as pages,
+        sum(cached_pages)::bigint as cached_pages,
+        sum(assets)::bigint as assets,
         bool_or(unproven) as unproven
     from together
     group by day, useragent_id

@@ -59,8 +59,8 @@ by_string as materialized (
     select
         agent_views.day,
         browsers.proven_on,
-        sum(agent_views.pages) as pages,
-        sum(agent_views.assets) as assets
+        sum(agent_views.pages)::bigint as pages,
+        sum(agent_views.assets)::bigint as assets
     from warehouse.agent_views
     inner join browsers on agent_views.useragent_id = browsers.useragent_id
     where agent_views.source_id = :source_id and agent_views.day >= :first_day::date - 12
