@@ -81,7 +81,8 @@ class _Remembered(dict[bytes, Answer]):
         if self._bytes > MOST_BYTES_REMEMBERED:
             self.clear()
             self._bytes = 0
-        answer = self[text] = self._function(text)
+        # Keeping the text itself would leave gaps in memory, over which later blocks are scattered.
+        answer = self[bytes(memoryview(text))] = self._function(text)
         return answer
 
 

@@ -26,7 +26,7 @@ WITHOUT_QUERY = '(?P<target>(?>[A-Z]++ /[^"? ]*+|[^"]*+))[^"]*+'
 
 # A whole column of these times is checked in a third of the time that matching each one takes.
 COMMON_TIME = f"(?P<time0>{times.COMMON})"
-UNCHECKED_TIME = f"(?P<time0>(?s:.{{{len(times.COMMON_PLACES)}}}))"
+UNCHECKED_TIME = f"(?P<time0>(?s:.{{{len(times.COMMON_PLACES)}}}+))"
 # The groups that a line which fits may lack.
 OPTIONAL = ("agent", "host", "hint")
 
