@@ -209,12 +209,16 @@ class Project:
     """`settings` is the content of etl.toml, which is written before each command.
 
     `app` and `warehouse` are made once the test, or the settings of a command, name them. Nothing
-    that a test does to them reaches another: see tests/reuse.py.
+    that a test does to them reaches another: see tests/reuse.py. With no server, a project has
+    no databases and no settings.
     """
 
     def __init__(self, server, folder):
         self.server, self.folder = server, folder
         self._databases, self._processes = {}, []
+        if server is None:
+            self.settings = None
+            return
         # Now, before a test can patch what makes it.
         self._copy = f"template {server.warehouse_template}"
         self._names = {"app": server.reserve(), "warehouse": server.reserve(self._copy)}

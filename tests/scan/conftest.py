@@ -23,7 +23,7 @@ class Team(Project):
     """A project with no server and no settings."""
 
     def __init__(self, folder):
-        self.folder, self.settings = folder, None
+        super().__init__(None, folder)
         self.has_users(ENGINES)
 
     def has_users(self, engines, **more):
