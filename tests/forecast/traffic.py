@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from datetime import date, timedelta
+from functools import cache
 
 from tests.harness import CHROME, GOOGLEBOT
 from tests.support.traffic import IE11
@@ -25,11 +26,13 @@ def days(first=FIRST, last=LAST):
     return [first + timedelta(days=n) for n in range((last - first).days + 1)]
 
 
+@cache
+def newest(day):
+    return max(version for version, out in RELEASED.items() if out <= day)
+
+
 def versions(day):
-    return Counter(
-        max(version for version, out in RELEASED.items() if out <= day - timedelta(days=delay))
-        for delay in DELAYS
-    )
+    return Counter(newest(day - timedelta(days=delay)) for delay in DELAYS)
 
 
 def first_day_with(version, users):
