@@ -91,6 +91,12 @@ def no_real_web_service(monkeypatch):
     monkeypatch.setattr(WebService, "__init__", start_on_loopback)
 
 
+@pytest.fixture(autouse=True)
+def no_wait_for_counters(monkeypatch):
+    """An application publishes its statistics before each command."""
+    monkeypatch.setattr("etl.feeds.table.counters.LONGEST_LAG", 0)
+
+
 @pytest.fixture(scope="session")
 def server():
     with embedded.running(Path(os.environ["ETL_TEST_HOME"]), create=True) as url:

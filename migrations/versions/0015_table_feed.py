@@ -13,13 +13,10 @@ add column hours bigint[] not null default '{}';
 -- By `etl source confirm`, for the source's next load.
 alter table warehouse.sources add column confirmed boolean not null default false;
 
--- When a load last took a table's census, and the oldest day that it found. When a purge was last
--- seen to have run, and until when the next is expected.
+-- When a load last took a table's census, and what it noted to tell later writes by.
 alter table warehouse.sources
 add column census_on date,
-add column oldest_day date,
-add column purged_on date,
-add column purge_due_by date;
+add column last_census jsonb;
 
 -- The days of which a log's lines were read, and left out for its first_day or last_day.
 alter table warehouse.sources add column days_passed_over date[] not null default '{}';

@@ -18,7 +18,7 @@ from etl.feeds.table import census_plan
 from tests.faults.helpers import run_histories
 from tests.faults.model import ZONE, History, Row, local_day
 from tests.harness import CHROME, FIREFOX, Project
-from tests.usage.test_census_plan import spy_on_skipped_days
+from tests.usage.test_census_plan import KEY, spy_on_skipped_days
 
 # A few days before each of the zone's changes of the clock.
 STARTS = [datetime(2025, 3, 25, 22, 30, tzinfo=UTC), datetime(2025, 10, 21, 21, 30, tzinfo=UTC)]
@@ -223,8 +223,11 @@ class OldApplication(Application):
         start=st.sampled_from(STARTS),
         retention=st.sampled_from([None, 25]),
         segments=st.booleans(),
+        has_key=st.booleans(),
     )
-    def begin(self, start, retention, segments):
+    def begin(self, start, retention, segments, has_key):
+        if has_key:
+            self.app.run(KEY)
         super().begin(start - timedelta(days=30), retention, segments)
         self.traffic(30 * 24, FIREFOX, then_load=True)
 
@@ -255,7 +258,7 @@ def test_no_history_breaks_a_promise(server, tmp_path):
 @pytest.mark.slow
 def test_no_history_breaks_a_promise_when_loads_skip_days(server, tmp_path, monkeypatch):
     skipped = spy_on_skipped_days(monkeypatch)
-    for name, days in (("RECENT", 2), ("BEFORE_PURGE", 1), ("LONGEST_BEFORE_FIRST_PURGE", 2)):
+    for name, days in (("RECENT", 2), ("BEFORE_PURGE", 1)):
         monkeypatch.setattr(census_plan, name, timedelta(days=days))
     monkeypatch.setattr(census_plan, "CYCLE_DAYS", 12)
 

@@ -6,6 +6,7 @@ import pytest
 
 from etl.db.embedded import binaries
 from etl.db.embedded.account import server_account
+from etl.errors import EtlError
 from etl.feeds.table import slices
 from etl.operations.catalog import SUBJECTS
 from tests.faults.helpers import (
@@ -17,7 +18,8 @@ from tests.faults.helpers import (
     statuses,
     waiters,
 )
-from tests.harness import Database, Server, at, day, wait_until
+from tests.harness import IE8, Database, Server, at, day, wait_until
+from tests.usage.test_census_plan import KEY, evening, log_days, spy_on_skipped_days
 
 
 class Cluster:
@@ -231,3 +233,58 @@ def test_restored_dump_gives_the_same_reports_and_loads_carry_on(project, app, p
     assert sum(row["views"] for row in before[1]["browsers"]) == len(app.logged)
     app.log(at(41), "A new agent")
     assert_next_load_is_exact(project)
+
+
+@pytest.mark.parametrize("has_key", [False, True])
+def test_standby_skips_old_days_only_with_a_key(project, app, standby, monkeypatch, has_key):
+    skipped = spy_on_skipped_days(monkeypatch)
+    project.source["table"] = "viewlog"
+    app.run(KEY if has_key else "select")
+    log_days(app, 1, 200)
+    standby.catch_up()
+    for _ in range(2):
+        project.load(evening(200))
+    app.log(at(50), IE8)
+    standby.catch_up()
+
+    project.load(evening(200))
+
+    assert bool(skipped[1]) == has_key
+    assert project.counts() == app.counts()
+
+
+def test_one_row_that_moves_is_refused_on_a_standby(project, app, standby):
+    project.source["table"] = "viewlog"
+    app.run(KEY)
+    app.log_days(1, 3)
+    standby.catch_up()
+    project.load(evening(3))
+    app.run("update viewlog set viewtime = %s where view_id = 15", at(4))
+    standby.catch_up()
+
+    with pytest.raises(EtlError, match="move forward"):
+        project.load(evening(4))
+
+
+def test_crash_that_resets_the_counters_hides_no_back_dated_row(
+    project, app, server, primary, monkeypatch
+):
+    skipped = spy_on_skipped_days(monkeypatch)
+    log_days(app, 1, 200)
+    app.run("select pg_stat_force_next_flush()")
+    # So the counters are zero both before the row and after the crash.
+    app.run("select pg_stat_reset_single_table_counters('viewlog'::regclass)")
+    reset_at = "select pg_stat_get_bgwriter_stat_reset_time()"
+    before = app.value(reset_at)
+    for _ in range(2):
+        project.load(evening(200))
+    app.log(at(50), IE8)
+    primary.stop()
+    primary.start()
+    for database in (server, app, project.warehouse):
+        database.close()
+
+    project.load(evening(200))
+
+    assert skipped[1] and app.value(reset_at) > before
+    assert project.counts() == app.counts()

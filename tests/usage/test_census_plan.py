@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from etl.feeds.ledger import Day
-from etl.feeds.table import census_plan
+from etl.feeds.table import census_plan, evidence
 from etl.feeds.table.census import Census
 from etl.feeds.table.viewlog import ViewLog
 from tests.harness import CHROME, FIREFOX, IE8, at, day
@@ -15,18 +15,19 @@ from tests.usage.test_sources import PARTITIONED
 
 TODAY = 500
 INDEX = "create index on viewlog (viewtime); analyze viewlog"
+KEY = "create index on viewlog (view_id)"
 NO_ZONE = "alter table viewlog alter viewtime type timestamp using viewtime at time zone '{}'"
 
 
 def spy_on_skipped_days(monkeypatch, is_forced=True):
     """The days that each load skips, as they come. A small table would always be read in full."""
-    skipped, record = [], census_plan.record
+    skipped, record = [], evidence.record
 
-    def noting(connection, source_id, census, ledger):
+    def noting(connection, source_id, census, noted):
         skipped.append(census.skipped)
-        record(connection, source_id, census, ledger)
+        record(connection, source_id, census, noted)
 
-    monkeypatch.setattr(census_plan, "record", noting)
+    monkeypatch.setattr(evidence, "record", noting)
     if is_forced:
         monkeypatch.setattr(ViewLog, "is_worth_skipping", lambda *_: True)
     return skipped
@@ -61,11 +62,9 @@ def skipped(project, app, monkeypatch):
     return found
 
 
-def days_read(last_load, today, held=range(1, 1101), purged_on=None, retention=None):
+def days_read(last_load, today, held=range(1, 1101), retention=None):
     ledger = {day(n): Day(day(n), 1, 1, at(n, "00:10"), True, hours=(1,)) for n in held}
-    purge = (day(purged_on), day(purged_on + 400)) if purged_on else ()
-    history = census_plan.CensusHistory(day(last_load), day(held[0]), *purge)
-    share = census_plan.plan(Census(at(today), ZoneInfo("UTC")), ledger, history, retention)
+    share = census_plan.plan(Census(at(today), ZoneInfo("UTC")), ledger, day(last_load), retention)
     return {n for n in held if not share or day(n) not in share.skipped}
 
 
@@ -85,10 +84,8 @@ def test_daily_load_of_three_years_reads_the_ends_and_a_few_days_between():
     assert len(read) <= 106
 
 
-def test_days_are_read_as_they_near_the_age_at_which_a_purge_took_others():
-    assert days_read(1100, 1101, purged_on=1075) >= set(range(1, 36))
+def test_days_are_read_as_they_near_retention_days():
     assert days_read(1100, 1101, retention=400) >= set(range(700, 710))
-    assert len(days_read(1100, 1101, purged_on=600)) <= 106
 
 
 def test_clock_that_went_back_has_every_day_read():
@@ -101,21 +98,30 @@ def test_skipped_days_stay_as_they_were_and_stray_rows_are_still_seen(project, a
 
     outcome = project.load(evening(TODAY))["app"]
 
-    assert len(skipped[-1]) == 399
+    assert len(skipped[-1]) == 400
     assert project.warehouse.run("select * from warehouse.days order by day") == before
     assert [warning[:6] for warning in outcome.warnings] == ["1 row ", "2 rows"]
     assert (outcome.oldest_held, project.alerts()) == (at(1, "00:30"), [])
 
 
-def test_back_dated_row_is_counted_at_once_if_recent_or_else_in_its_turn(project, app, skipped):
+def back_date_unnoticed(app, number):
+    """With a key of its own, lower than those that the sequence gives out."""
+    app.run(
+        "insert into viewlog (view_id, viewtime, useragent) values (0, %s, %s)", at(number), IE8
+    )
+    app.logged.append((at(number), IE8))
+
+
+def test_back_dated_row_that_leaves_no_evidence_is_counted_in_its_turn(project, app, skipped):
+    app.run(KEY)
     log_days(app, TODAY + 1, TODAY + 7)
-    app.log(at(TODAY - 90), IE8)
+    back_date_unnoticed(app, TODAY - 90)
     project.load(evening(TODAY + 7))
     assert skipped[-1]
     assert project.counts() == app.counts()
 
     old = min(skipped[-1] & {day(n) for n in range(200, 300)})
-    app.log(at((old - day(0)).days), IE8)
+    back_date_unnoticed(app, (old - day(0)).days)
     project.load(evening(TODAY + 7))
     assert app.counts() - project.counts() == Counter({(old, IE8): 1})
 
@@ -127,8 +133,9 @@ def test_back_dated_row_is_counted_at_once_if_recent_or_else_in_its_turn(project
 
 
 def test_reconcile_finds_and_counts_a_back_dated_row_at_once(project, app, skipped):
+    app.run(KEY)
     assert project.etl("load").code == 0
-    app.log(at(200), IE8)
+    back_date_unnoticed(app, 200)
     assert project.etl("load").code == 0
     assert day(200) in skipped[-1]
 
@@ -162,8 +169,9 @@ def test_anything_but_new_traffic_has_every_day_read(project, app, skipped, chan
 
 
 def test_backfill_is_counted_whole_as_soon_as_one_of_its_days_is_read(project, app, skipped):
+    app.run(KEY)
     for number in range(150, 340):
-        app.log(at(number), IE8)
+        back_date_unnoticed(app, number)
 
     project.load(evening(TODAY + 1))
 
@@ -172,6 +180,7 @@ def test_backfill_is_counted_whole_as_soon_as_one_of_its_days_is_read(project, a
 
 def test_renamed_customer_has_its_name_on_every_day(project, app, skipped):
     segments.with_customers(project)
+    app.run(KEY)
     app.run("update viewlog set customer = 'Acme' where user_id < 8")
     for _ in range(2):
         project.load(evening(TODAY))

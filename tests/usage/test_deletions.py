@@ -165,12 +165,8 @@ def test_days_that_a_selective_purge_reached_first_are_partial(project, app, loa
     assert (alert["kind"], "retention_days" in alert["remedy"]) == ("selective_purge", True)
 
 
-def test_purge_of_most_rows_is_refused_once_and_then_shows_as_a_purge(project, app):
-    with pytest.raises(EtlError, match="purged, run `etl source confirm app`"):
-        guests_purged_after_three_days(project, app, [7, 14], guests=96)
-
-    assert project.etl("source", "confirm", "app").code == 0
-    project.load(at(14, "23:50"))
+def test_purge_of_most_rows_is_not_taken_for_moving_times(project, app):
+    guests_purged_after_three_days(project, app, [7, 14], guests=96)
 
     assert {1, 2, 3, 4, 8, 9, 10, 11} <= set(with_state(project, "partial"))
     assert [alert["kind"] for alert in project.alerts()] == ["selective_purge"]

@@ -2,10 +2,12 @@
 
 import pytest
 
+from etl.errors import EtlError
 from etl.feeds.table.viewlog import ViewLog
+from tests.faults.helpers import holding
 from tests.harness import IE8, at, day
 from tests.operations.test_status import state
-from tests.usage.test_census_plan import evening, log_days, spy_on_skipped_days
+from tests.usage.test_census_plan import KEY, evening, log_days, spy_on_skipped_days
 
 
 @pytest.fixture
@@ -30,49 +32,148 @@ def back_date(app, days):
         app.log(at(number, "12:10"), IE8)
 
 
-def test_monthly_purge_that_no_load_has_seen_yet_takes_no_back_dated_row(project, app, skipped):
+IDENTITY = """alter table viewlog alter view_id drop default;
+alter table viewlog alter view_id add generated always as identity (start 10000),
+add primary key (view_id)"""
+VIEW = "alter table viewlog rename to t; create view viewlog as select * from t"
+SHAPES = {
+    "no key": ("select", {}),
+    "serial": (KEY, {}),
+    "identity": (IDENTITY, {}),
+    "cached sequence": (f"{KEY}; alter sequence viewlog_view_id_seq cache 20", {}),
+    "where": (KEY, {"where": "data_type is null"}),
+    "view": (VIEW, {}),
+    "query": ("select", {"query": "select viewtime, useragent from viewlog"}),
+    "retention": ("select", {"retention_days": 1000}),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_first_purge_takes_no_back_dated_row(project, app, skipped, shape):
+    app.run(SHAPES[shape][0])
+    project.source.update(SHAPES[shape][1])
     project.load(evening(400))
-    back_date(app, range(26, 32))
+    load_weekly(project, 407, 407, {})
+    back_date(app, [200])
 
-    load_weekly(project, 407, 428, {428: 32})
+    load_weekly(project, 414, 421, {})
+    assert project.counts() == app.counts()
+    load_weekly(project, 428, 428, {428: 300})
 
-    assert any(skipped)
+    assert [bool(days) for days in skipped] == [False, True, False, True, False]
     assert project.counts() == app.counts()
 
 
-def test_purge_is_expected_on_its_way_to_first_day(project, app, skipped):
-    project.source["first_day"] = str(day(62))
+@pytest.mark.parametrize("shape", ["no key", "serial"])
+def test_nightly_purge_lets_every_load_skip(project, app, skipped, shape):
+    app.run(SHAPES[shape][0])
     project.load(evening(400))
-    load_weekly(project, 407, 463, {407: 31, 435: 62})
-    del app.logged[: 61 * 12]
-    back_date(app, [92])
 
-    load_weekly(project, 470, 470, {})
-    load_weekly(project, 477, 477, {477: 100})
+    for today in (401, 402):
+        log_days(app, today, today)
+        app.run("update viewlog set user_id = null where viewtime < %s", at(today - 30))
+        app.purge(at(today - 399, "03:00"))
+        project.load(evening(today))
 
-    assert any(skipped)
+    assert all(len(days) > 280 for days in skipped[1:])
     assert project.counts() == app.counts()
 
 
-def test_source_that_never_purges_is_soon_read_no_further_than_its_oldest_days(project, skipped):
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        "begin; insert into viewlog default values; rollback",
+        "select pg_stat_reset_single_table_counters('viewlog'::regclass)",
+        "vacuum full viewlog",
+        "delete from viewlog where view_id = 2400",
+    ],
+    ids=["rollback", "reset", "rewrite", "old row deleted"],
+)
+def test_counters_that_do_not_add_up_have_every_day_read_once(project, app, skipped, doubt):
     project.load(evening(400))
+    app.run(doubt)
 
-    load_weekly(project, 407, 442, {})
+    load_weekly(project, 407, 414, {})
 
-    assert len(skipped[-1] & {day(number) for number in range(16, 50)}) >= 34 - 7
+    assert [bool(days) for days in skipped] == [False, False, True]
 
 
-def test_purge_that_has_run_once_is_expected_a_year_later(project, app, skipped):
+@pytest.mark.parametrize(
+    "change",
+    [
+        "alter database {} set track_counts = off",
+        "alter table viewlog rename to t; create materialized view viewlog as select * from t",
+    ],
+)
+def test_source_with_no_evidence_is_read_in_full(project, app, skipped, change):
+    app.run(change.format(app.name))
+    project.source["retention_days"] = 1000
+
+    for _ in range(2):
+        project.load(evening(400))
+
+    assert not any(skipped)
+
+
+def test_lag_of_the_counters_only_postpones_a_back_dated_row(project, app, skipped):
     project.load(evening(400))
-    load_weekly(project, 407, 407, {407: 10})
-    log_days(app, 408, 750)
-    project.load(evening(750))
-    load_weekly(project, 757, 757, {})
-    back_date(app, [370])
+    log_days(app, 401, 401)
+    with app.connect() as busy:
+        # A session reports nothing while it is in a transaction.
+        busy.execute(f"insert into viewlog (viewtime) values ('{evening(401)}'); commit; begin")
+        app.logged.append((evening(401), None))
+        project.load(evening(401))
+        back_date(app, [200])
+        project.load(evening(401))
+        assert all(skipped[1:]) and app.counts() - project.counts() == {(day(200), IE8): 1}
+        busy.execute("select pg_stat_force_next_flush(); commit")
 
-    load_weekly(project, 764, 771, {771: 374})
+    project.load(evening(401))
 
     assert project.counts() == app.counts()
+
+
+@pytest.mark.parametrize("shape", ["no key", "serial"])
+def test_backfill_that_commits_several_loads_later_is_counted(project, app, skipped, shape):
+    app.run(SHAPES[shape][0])
+    project.load(evening(400))
+    with holding(app, "select pg_stat_force_next_flush()") as slow:
+        app.log(at(200), IE8, connection=slow)
+        for minute in (10, 20, 30):
+            app.log(at(400, f"23:{minute}"))
+            project.load(at(400, f"23:{minute}"))
+        slow.commit()
+
+    load_weekly(project, 407, 407, {})
+
+    assert all(skipped[1:4])
+    assert project.counts() == app.counts()
+
+
+@pytest.mark.parametrize("columns", ["viewtime, useragent", "view_id, viewtime, useragent"])
+def test_role_with_column_grants_skips_days_and_loses_no_row(project, app, skipped, columns):
+    role, project.source["url"] = project.new_role(app)
+    app.run(f"{KEY}; grant select ({columns}) on viewlog to {role}")
+    project.load(evening(400))
+    load_weekly(project, 407, 407, {})
+    back_date(app, [200])
+
+    load_weekly(project, 414, 414, {})
+
+    assert skipped[1]
+    assert project.counts() == app.counts()
+
+
+@pytest.mark.parametrize(("user_column", "is_stored"), [("user_id", True), ("VIEW_ID", False)])
+def test_key_that_is_the_users_id_stays_in_the_source(project, app, user_column, is_stored):
+    app.run(f"{KEY}; alter sequence viewlog_view_id_seq restart 918273645")
+    app.log(at(1))
+    project.source["user_column"] = user_column
+
+    project.load(at(2))
+
+    noted = project.warehouse.value("select last_census::text from warehouse.sources")
+    assert ("918273645" in noted) == is_stored
 
 
 MONTHS = """
@@ -97,15 +198,15 @@ def test_rows_back_dated_into_partitions_without_an_index_count_once(project, ap
         log_days(app, last + 1, today)
         back_date(app, [last - 89, last - 2, last - 400])
         project.load(evening(today))
-        short = app.counts() - project.counts()
-        assert all(when < day(last - 90) for when, _ in short)
-    log_days(app, 1072, 1250)
-    project.load(evening(1250))
+        assert project.counts() == app.counts()
+    log_days(app, 1072, 1078)
+    app.run("drop table viewlog_47")
+    project.load(evening(1078))
 
-    assert any(skipped)
+    assert skipped[-1]
     assert project.counts() == app.counts()
     states = project.states()
-    assert {states[number] for number in range(2, 1250)} == {"complete"}
+    assert {states[number] for number in range(2, 1078)} == {"complete"}
     assert project.alerts() == []
 
 
@@ -137,14 +238,23 @@ def test_status_reads_only_the_ends_while_it_finds_them_there(
     assert are_full == censuses
 
 
-def test_erasure_before_a_back_dated_row_is_read_leaves_its_day_partial(project, app, skipped):
+def test_erasure_after_a_back_dated_row_costs_no_count(project, app, skipped):
     project.load(evening(400))
     back_date(app, [200, 200, 200])
     load_weekly(project, 407, 407, {})
-    assert day(200) in skipped[-1]
     app.run("delete from viewlog where user_id = 4")
 
     load_weekly(project, 414, 414, {})
 
-    assert app.counts() - project.counts() == {(day(200), IE8): 1}
-    assert [number for number, state in project.states().items() if state == "partial"] == [1, 200]
+    assert project.counts() == app.counts()
+    assert [number for number, state in project.states().items() if state == "partial"] == [1]
+
+
+@pytest.mark.parametrize("shape", ["no key", "serial"])
+def test_row_that_moves_out_of_a_skipped_day_is_refused(project, app, skipped, shape):
+    app.run(SHAPES[shape][0])
+    project.load(evening(400))
+    app.run("update viewlog set viewtime = %s where view_id = 2400", at(401))
+
+    with pytest.raises(EtlError, match="move forward"):
+        project.load(evening(401))

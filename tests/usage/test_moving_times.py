@@ -1,12 +1,16 @@
 """Sessions are refused at their second load, however rare; a purge beside new traffic is not."""
 
 import random
+import time
 from datetime import timedelta
 
 import pytest
 
 from etl.errors import EtlError
-from tests.harness import CHROME, at
+from etl.feeds.table import counters
+from tests.harness import CHROME, IE8, at
+from tests.usage.test_census_plan import KEY
+from tests.usage.test_deletions import traffic
 from tests.usage.test_overlap import insert
 
 AGENTS = [CHROME.replace("141", str(version)) for version in range(129, 141)]
@@ -21,9 +25,18 @@ def visitors(chance, after, until, each_day):
     ]
 
 
+@pytest.fixture
+def no_counters(monkeypatch):
+    """As on a standby."""
+    monkeypatch.setattr(counters, "read", lambda *_: None)
+
+
+@pytest.mark.usefixtures("no_counters")
 @pytest.mark.parametrize("every", [1, 7])
 @pytest.mark.parametrize(("returning", "new_each_day"), [(0.8, 0), (0.5, 20), (0.25, 200)])
-def test_sessions_are_refused_before_one_counts_twice(project, app, every, returning, new_each_day):
+def test_many_sessions_are_refused_even_with_no_evidence(
+    project, app, every, returning, new_each_day
+):
     chance = random.Random(1)
     project.source["user_column"] = False
     insert(app, [(1, *each) for each in visitors(chance, 1, 21, 80)])
@@ -42,6 +55,7 @@ def test_sessions_are_refused_before_one_counts_twice(project, app, every, retur
     assert project.counts().total() == 1600
 
 
+@pytest.mark.usefixtures("no_counters")
 @pytest.mark.parametrize(
     ("every", "guests", "days_kept"),
     [(1, 0.9, 3), (7, 0.5, 3), (7, 0.9, 10), (1, 1, 10), (7, 1, 10), (7, 1, 3)],
@@ -59,3 +73,156 @@ def test_purge_beside_as_much_new_traffic_is_not_refused(project, app, every, gu
         project.load(at(number, "03:00"))
 
     assert project.counts() <= app.counts()
+
+
+BY_DAY = """alter table viewlog rename to flat;
+create table viewlog (like flat including defaults) partition by range (viewtime);
+create table first partition of viewlog for values from (minvalue) to ('2025-03-02Z');
+create table early partition of viewlog for values from ('2025-03-02Z') to ('2025-03-06Z');
+create table late partition of viewlog default"""
+SHAPES = {
+    "no key": ("select", {}),
+    "serial": (KEY, {}),
+    "serial alone": (KEY, {}),
+    "where": ("select", {"where": "data_type is null"}),
+    "view": ("alter table viewlog rename to t; create view viewlog as select * from t", {}),
+    "query": ("select", {"query": "select viewtime, useragent from viewlog"}),
+    "partitioned": (f"{BY_DAY}; {KEY}", {}),
+}
+ANONYMISE = "update viewlog set useragent = null, user_id = null where viewtime < '2025-03-03Z'"
+
+
+@pytest.fixture(params=SHAPES)
+def shape(request, project, app):
+    """Five days, which have been loaded."""
+    statement, settings = SHAPES[request.param]
+    if "alone" in request.param:
+        request.getfixturevalue("no_counters")
+    app.run(statement)
+    project.source.update({"user_column": False, **settings})
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    return request.param
+
+
+def assert_refused(project, now):
+    counted = project.counts()
+    with pytest.raises(EtlError, match="move forward"):
+        project.load(now)
+    assert project.counts() == counted
+
+
+@pytest.mark.parametrize(("row", "expired"), [(1, 0), (70, 0), (70, 2)])
+def test_sessions_are_refused_before_one_counts_twice(project, app, shape, row, expired):
+    app.run("update viewlog set viewtime = %s, useragent = %s where view_id = %s", at(7), IE8, row)
+    traffic(app, 6, 8)
+    app.purge(at(expired))
+
+    assert_refused(project, at(8, "23:00"))
+
+
+def test_erasures_purges_and_anonymising_are_not_refused(project, app, shape):
+    changes = [
+        "delete from viewlog where user_id = 4",
+        f"{ANONYMISE}; delete from viewlog where user_id = 5",
+        "drop table first" if shape == "partitioned" else "delete from viewlog where view_id < 25",
+        "update viewlog set data_type = 'erased' where user_id = 6",
+        "update viewlog set viewtime = null where user_id = 7",
+        "update viewlog set viewtime = date_trunc('hour', viewtime) where user_id = 8",
+    ]
+    for today, change in enumerate(changes, 6):
+        traffic(app, today, today)
+        app.run(f"{ANONYMISE}; {change}")
+
+        project.load(at(today, "23:00"))
+
+    assert project.counts() <= app.counts()
+
+
+def test_one_upsert_on_a_text_key_is_refused(project, app):
+    app.run("alter table viewlog add token text primary key default gen_random_uuid()")
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    app.run(
+        "insert into viewlog (token, viewtime) select token, %s from viewlog where view_id = 99 "
+        "on conflict (token) do update set viewtime = excluded.viewtime",
+        at(5, "23:30"),
+    )
+
+    assert_refused(project, at(6))
+
+
+def test_key_finds_one_move_among_sessions_that_came_and_went_between_loads(project, app):
+    app.run(KEY)
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    traffic(app, 6, 6)
+    app.run("delete from viewlog where user_id < 3")
+    app.run("update viewlog set viewtime = %s where view_id = 99", at(6))
+
+    assert_refused(project, at(6, "23:00"))
+
+
+@pytest.mark.usefixtures("no_counters")
+@pytest.mark.parametrize(
+    "change",
+    [
+        "delete from viewlog where view_id > 95; select setval('viewlog_view_id_seq', 95)",
+        "truncate viewlog restart identity",
+        "update viewlog set viewtime = '2025-03-06Z' where viewtime is null",
+    ],
+    ids=["restore", "emptied", "time set later"],
+)
+def test_old_keys_on_rows_that_were_never_counted_are_not_refused(project, app, change):
+    app.run(f"{KEY}; insert into viewlog default values")
+    app.log(at(7))
+    traffic(app, 1, 5)
+    app.run("insert into viewlog (view_id, viewtime) values (1000000, %s)", at(2))
+    project.load(at(5, "23:00"))
+    app.run(change)
+    traffic(app, 6, 8)
+    app.purge(at(2, "06:00"))
+
+    assert project.load(at(8, "23:00"))["app"].added >= 60
+
+
+@pytest.mark.parametrize(
+    ("change", "is_refused"),
+    [
+        ("delete from viewlog where user_id = 4", False),
+        ("update viewlog set viewtime = '2025-03-06Z' where view_id = 70", True),
+    ],
+)
+def test_load_waits_for_counters_that_lag(project, app, monkeypatch, change, is_refused):
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    traffic(app, 6, 6)
+    if not is_refused:
+        app.run(ANONYMISE)
+    monkeypatch.setattr(counters, "LONGEST_LAG", 0.5)
+    with app.connect() as lagging:
+        # A session reports nothing while it is in a transaction.
+        lagging.execute(f"{change}; commit; begin")
+
+        def report(seconds, sleep=time.sleep):
+            lagging.execute("select pg_stat_force_next_flush(); commit")
+            sleep(seconds)
+
+        monkeypatch.setattr("etl.feeds.table.evidence.sleep", report)
+        if is_refused:
+            assert_refused(project, at(6, "23:00"))
+        else:
+            assert project.load(at(6, "23:00"))["app"].added == 18
+
+
+def test_deletes_that_reach_the_counters_after_a_load_hide_no_later_move(project, app):
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    traffic(app, 6, 6)
+    with app.connect() as lagging:
+        lagging.execute("delete from viewlog where view_id < 25; commit; begin")
+        project.load(at(6, "23:00"))
+        lagging.execute("select pg_stat_force_next_flush(); commit")
+    app.run("update viewlog set viewtime = %s where view_id = 70", at(7))
+
+    assert_refused(project, at(7, "23:00"))

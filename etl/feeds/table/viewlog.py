@@ -15,9 +15,10 @@ from etl.db import sql
 from etl.errors import UsageError
 from etl.feeds.ledger import Ledger
 from etl.feeds.segments import LONGEST_SEGMENT, NOT_RECORDED
-from etl.feeds.table import hints, relation, snapshot
+from etl.feeds.table import counters, hints, relation, snapshot
 from etl.feeds.table.address import Address
 from etl.feeds.table.census import ALL_ROWS, Census, estimated_cost, take_census, times_around
+from etl.feeds.table.counters import Counters
 from etl.feeds.table.relation import Column, Table
 from etl.feeds.table.rows import UnderlyingTable, all_rows
 from etl.feeds.table.slices import has_pages
@@ -40,6 +41,8 @@ class ViewLog:
     parts: Sequence[UnderlyingTable]
     # Decodes the source's text, which is fetched as bytes.
     text: Callable[[bytes], str]
+    # From before the snapshot, so that they count no write that it cannot see.
+    counters: Counters | None
 
     @property
     def address(self) -> str:
@@ -165,6 +168,8 @@ def open_view_log(
             table = relation.find_rows(connection, name, source)
         time = table.column(source.time_column, "time_column")
         agent = table.text_column(source.agent_column, "agent_column")
+        with snapshot.reading(name):
+            written = counters.read(connection, table.relation)
         with all_rows(connection, name, source, table.relation) as read:
             parts = [table.part] if table.part else read
             with snapshot.reading(name):
@@ -180,4 +185,6 @@ def open_view_log(
                 f"{time.name}{written_in}, {agent.name}",
             )
             text = snapshot.decoder(connection)
-            yield ViewLog(name, source, connection, clock, table, time, agent, place, parts, text)
+            yield ViewLog(
+                name, source, connection, clock, table, time, agent, place, parts, text, written
+            )

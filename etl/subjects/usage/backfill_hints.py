@@ -60,7 +60,7 @@ def fill_in(
     losing.update(segments.losses(connection, source_id, days, days))
     chosen = [
         views == stored[day].events and day not in losing
-        for day, views in zip(days, staged.totals(), strict=True)
+        for day, views in zip(days, staged.totals, strict=True)
     ]
     if not facts.has_hints(connection) or not any(chosen):
         return []

@@ -37,7 +37,7 @@ class Changes:
         earlier: Counter[date] = Counter()
         # Each day's rows after its stored last time.
         self.later: Counter[date] = Counter()
-        for time_range, views in zip(time_ranges, staged.totals(), strict=True):
+        for time_range, views in zip(time_ranges, staged.totals, strict=True):
             (earlier if time_range.counted_before else self.later)[time_range.day] += views
         self.by_day = {day: Change(rows) for day, rows in earlier.items()}
         if not (earlier or vanished):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ class Staged:
     connection: Connection
     days: Sequence[date]
 
+    @cached_property
     def totals(self) -> list[int]:
         """The views of each part."""
         found: dict[int, int] = dict(sql.run(self.connection, "usage/staged_totals").all())

@@ -111,7 +111,7 @@ class _ViewLogRecount:
             raise EtlError(refusal)
         counts = recount(log, self.census, time_ranges, with_segments=True)
         self.staged = facts.stage(work.connection, days, counts)
-        self.events = dict(zip(days, self.staged.totals(), strict=True))
+        self.events = dict(zip(days, self.staged.totals, strict=True))
         self.everything = [True] * len(days)
 
     def losses(self, days: Collection[date]) -> Mapping[date, int]:

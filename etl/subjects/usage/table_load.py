@@ -8,7 +8,7 @@ from typing import NamedTuple
 from etl.feeds import alerts, ledger, sources
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.sources import Source
-from etl.feeds.table import census_plan, purges, snapshot, states
+from etl.feeds.table import evidence, purges, snapshot, states
 from etl.feeds.table.census import UNDATED, Census, TimeRange, days_to_recount, time_ranges_of
 from etl.feeds.table.viewlog import open_view_log
 from etl.subjects.subject import Outcome, Work
@@ -41,6 +41,7 @@ class SourceCounts(NamedTuple):
     time_ranges: list[TimeRange]
     staged: facts.Staged
     segments: Segments
+    findings: evidence.Findings
     # Set if the definition has changed: the stored days after this one must be compared.
     purged: date | None = None
 
@@ -51,19 +52,18 @@ def load(work: Work, name: str) -> Outcome:
     if known and known.retired_at:
         return Outcome("retired, so not loaded")
     stored = ledger.read(connection, known.id) if known else {}
-    address, relatives, census, time_ranges, staged, segments, purged = snapshot.with_retries(
-        connection, lambda: _read(work, name, known, stored)
+    address, relatives, census, time_ranges, staged, segments, findings, purged = (
+        snapshot.with_retries(connection, lambda: _read(work, name, known, stored))
     )
 
     work.progress("storing the counts")
     source_id = sources.register(connection, NAME, name, address)
-    unpurged = moving_times.unpurged_days(census, stored, settings.retention_days)
-    changes = Changes(staged, source_id, time_ranges, set(unpurged) - census.days.keys())
+    changes = Changes(staged, source_id, time_ranges, findings.unpurged.keys() - census.days.keys())
     comparison = purged and redefinition.DefinitionComparison(name, stored, census, changes, purged)
     if comparison and known and known.address != address:
         comparison.refuse_changes()
     if known and not known.confirmed:
-        moving_times.verify(name, settings.time_column, census, stored, unpurged, changes)
+        moving_times.verify(name, settings.time_column, census, stored, findings, changes)
     decisions = load_rule.judge(census, stored, changes.by_day)
     late = {day: decision.late for day, decision in decisions.items()}
     if any(late.values()):
@@ -86,7 +86,7 @@ def load(work: Work, name: str) -> Outcome:
         # The new definition explains the rows that these days have lost.
         inexact, thinned = [], []
     _judge_days(work, name, source_id, census, stored, added, inexact, thinned)
-    census_plan.record(connection, source_id, census, stored)
+    evidence.record(connection, source_id, census, findings.noted)
     check_stored_counts(work, name, settings, added, census.today, relatives)
     warnings = list(census.warnings())
     if doubted := [day for day in inexact if stored[day].whole]:
@@ -116,10 +116,12 @@ def _read(work: Work, name: str, known: Source | None, stored: Ledger) -> Source
     with open_view_log(name, settings, work.now) as log:
         work.progress("taking the census")
         relatives = overlap.relatives_of(work, log)
+        writes = evidence.Evidence(connection, known, log, work.zone)
         if not known and first_count.is_possible(log):
             counts = first_count.read(connection, log, work.zone)
-            return SourceCounts(log.address, relatives, *counts, Segments(connection))
-        census, check = table_census.take(work, log, known, stored)
+            findings = writes.findings(counts[0], {}, ())
+            return SourceCounts(log.address, relatives, *counts, Segments(connection), findings)
+        census, check = table_census.take(work, log, known, stored, writes)
         is_redefined = known and redefinition.verify_move(known, log, stored, census)
         if is_redefined or redefinition.is_confirmed(connection, name):
             wanted, purged = list(census.days), redefinition.last_purged(log, stored, census)
@@ -132,7 +134,13 @@ def _read(work: Work, name: str, known: Source | None, stored: Ledger) -> Source
         found = recount(log, census, time_ranges, with_segments=bool(segments.check.column))
         staged = facts.stage(connection, days, found)
         segments.keep_snapshot(time_ranges)
-    return SourceCounts(log.address, relatives, census, time_ranges, staged, segments, purged)
+        totals = zip(time_ranges, staged.totals, strict=True)
+        kept = {each.day: rows for each, rows in totals if each.counted_before}
+        unpurged = moving_times.unpurged_days(census, stored, settings.retention_days)
+        findings = writes.findings(census, evidence.rows_lost(census, stored, kept), unpurged)
+    return SourceCounts(
+        log.address, relatives, census, time_ranges, staged, segments, findings, purged
+    )
 
 
 def _judge_days(
