@@ -17,7 +17,7 @@ from etl.feeds.web_service import WebService
 from tests.harness import Project, require_loopback
 from tests.reuse import ReusingServer
 
-pytest_plugins = ["tests.tiers"]
+pytest_plugins = ["tests.midnight", "tests.tiers"]
 
 MEMORY = "/dev/shm"
 MEMORY_NEEDED = 2 << 30
