@@ -1,7 +1,10 @@
 """Hand a test's databases on to the next test, emptied, if it changed nothing in them but rows."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+
+from psycopg.errors import WrongObjectType
 
 from tests.harness import Database, Server
 from tests.sessions import IDLE_NAME, Sessions
@@ -51,8 +54,10 @@ class Original:
     def restore(self, database, since):
         """False if more has changed since that transaction than the rows of the empty tables."""
         if not self.empty:
-            # Each test's application gets a new table, with no statistics.
-            database.run("drop table if exists public.viewlog cascade")
+            # Each test's application gets a new table, with no statistics. A view of that name
+            # stays, and is found below.
+            with suppress(WrongObjectType):
+                database.run("drop table if exists public.viewlog cascade")
         if self._count(database, since) != self._counts:
             return False
         if written := database.value(WRITTEN, self.empty):
