@@ -1,37 +1,14 @@
 -- Add a log's staged lines to the breakdown, as usage/add_requests.sql adds them to the facts.
-with staged as materialized (
+with lines as (
     select
-        digest,
-        segment,
-        parts,
-        views
-    from pg_temp.staged_counts
-    where segment is not null
-),
-
--- By way of the facts: Citus cannot join a temporary table to the agents alone.
-agents as materialized (
-    select
-        useragents.id,
-        useragents.digest
-    from warehouse.useragents
-    where useragents.id in (
-        select agent_views.useragent_id from warehouse.agent_views
-        where agent_views.source_id = :source_id and agent_views.day = any(:days::date[])
-    )
-),
-
-lines as (
-    select
-        agents.id as useragent_id,
+        staged.useragent_id,
         staged.segment,
         unnest(staged.parts) as part,
         unnest(staged.views[1:1]) as others,
         unnest(staged.views[2:2]) as served,
         unnest(staged.views[3:3]) as cached,
         unnest(staged.views[4:4]) as assets
-    from staged
-    inner join agents on staged.digest = agents.digest
+    from :"staged_counts" as staged
 ),
 
 summed as (

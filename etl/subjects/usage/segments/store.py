@@ -9,12 +9,14 @@ from sqlalchemy import Connection
 
 from etl.db import sql
 
+STAGED_COUNTS = sql.Union("segments/staged_counts", [{}])
+
 
 def add(connection: Connection, statement: str, **values: Any) -> None:
     """Run a statement that adds staged counts to the breakdown, if any of them has a segment."""
     query = "select exists(select from pg_temp.staged_counts where segment is not null)"
     if sql.run_text(connection, query).scalar_one():
-        sql.run(connection, f"segments/{statement}", **values)
+        sql.run(connection, f"segments/{statement}", **values, staged_counts=STAGED_COUNTS)
 
 
 def clear(connection: Connection, source_id: int, days: Collection[date]) -> None:
