@@ -24,16 +24,26 @@ FOR_OTHER_TEXT = ("[masked]", "[masked bot]")
 _PERCENT, _HEX = "%(?:25)?", r"[\da-f]"
 _ACCENT = rf"(?:{_PERCENT}|\\x)[89a-f]{_HEX}"
 _OUTSIDE_AN_ESCAPE = rf"(?!(?<=%){_HEX}{_HEX}|(?<=%{_HEX}){_HEX})"
+_AT, _DOT = f"(?:@|{_PERCENT}40)", rf"(?:\.|{_PERCENT}2e)"
+_LABEL = rf"(?:[\w-]|{_ACCENT}|{_PERCENT}2d){{1,63}}+"
 # A version, as in `ios@9.2.beta`, is no domain.
-_AT_A_DOMAIN = (
-    rf"(?:@|{_PERCENT}40)(?!masked\.invalid\b|\d+\.\d)"
-    rf"(?:(?:[\w-]|{_ACCENT}|{_PERCENT}2d){{1,63}}+(?:\.|{_PERCENT}2e)){{1,9}}[^\W\d_]{{2,63}}"
+_AT_A_DOMAIN = rf"{_AT}(?!masked\.invalid\b|\d+\.\d)(?:{_LABEL}{_DOT}){{1,9}}[^\W\d_]{{2,63}}"
+# A host with no dot, but not a locale (`sr_RS@latin`, `en@calendar=x`), a release (`till@v2`,
+# `till@latest`), or the start of a product's name (`x@Till/2`).
+_RELEASE = r"(?:v\d+|latest|next|stable|alpha|beta|canary|nightly)\b"
+_AT_A_HOST = (
+    rf"(?<!\+)(?<!(?-i:[a-z]_[A-Z]{{2}})){_AT}(?!{_RELEASE})(?=[^\W\d_]){_LABEL}"
+    rf"(?![\w=/]|{_PERCENT}(?:3d|2f)|{_DOT}\w)"
 )
+# As sent, or as a log escapes it.
+_QUOTE = rf'(?:\\?"|\\x22|{_PERCENT}22)'
+_QUOTED = rf"{_QUOTE}(?:(?!{_QUOTE}).){{1,99}}+{_QUOTE}"
 
 
 def _address(plus: str) -> re.Pattern[str]:
     first, later = rf"[\w{plus}]|{_ACCENT}", rf"[\w.'{plus}-]|{_ACCENT}|{_PERCENT}(?:2[7bde]|5f)"
-    return re.compile(rf"(?i){_OUTSIDE_AN_ESCAPE}(?:{first})(?:{later}){{0,99}}+{_AT_A_DOMAIN}")
+    plain = f"{_OUTSIDE_AN_ESCAPE}(?:{first})(?:{later}){{0,99}}+"
+    return re.compile(f"(?i)(?:{_QUOTED}|{plain})(?:{_AT_A_DOMAIN}|{_AT_A_HOST})")
 
 
 ADDRESS = _address("+")

@@ -151,3 +151,24 @@ def test_every_table_that_refers_to_an_agent_is_merged_or_goes_with_it(project):
         "where table_schema = 'warehouse' and column_name = 'useragent_id'"
     )
     assert {table for (table,) in tables} == {*agents.COUNTING, *agents.DESCRIBING}
+
+
+def test_recount_finds_addresses_with_no_dot_or_with_quotes_as_they_were_stored(project, app):
+    stored, new = f"{CHROME} ana@till7", [f"{CHROME} bea@till7", 'Till/2 ("Bea Ruiz"@till7)']
+    app.log_days(1, 3)
+    app.log(at(2), stored)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("etl.agents.masking.Masker.without_addresses", lambda _, agent: agent)
+        project.load(at(3, "20:00"))
+    # As the upgrade lists it.
+    project.warehouse.run(
+        "insert into warehouse.unmasked_agents "
+        "select digest from warehouse.useragents where ua_string ~ '@'"
+    )
+    for agent in (stored, *new):
+        app.log(at(4), agent)
+    app.log_days(4, 5)
+    project.load(at(6))
+
+    assert project.counts()[day(2), stored] == project.counts()[day(4), stored] == 1
+    assert (project.etl("check", "--reconcile").code, traces(project, "bea@", "Ruiz")) == (0, [])

@@ -15,7 +15,7 @@ from etl.agents.parser import AgentParser
 from etl.config.agents import AgentSettings
 from tests.harness import CHROME, FIREFOX, GOOGLEBOT, IE8, IPHONE
 
-USER = "user@masked.invalid"
+USER, BOT = "user@masked.invalid", "bot@masked.invalid"
 parse = AgentParser(AgentSettings()).parse
 masker = Masker(AgentSettings())
 without_addresses = masker.without_addresses
@@ -32,6 +32,12 @@ without_addresses = masker.without_addresses
         (f"{CHROME}%20%C3%B1a%2Ed%c3%adaz%40cl%C3%ADnica%2Ees%3B7", f"{CHROME}%20{USER}%3B7"),
         (rf"{CHROME} nu\xC3\xB1ez@cl\xC3\xADnica.es", f"{CHROME} {USER}"),
         (f"{CHROME} zoom=90%nurse@x.org", f"{CHROME} zoom=90%{USER}"),
+        (f"{CHROME} ana@till7", f"{CHROME} {USER}"),
+        (f"{CHROME} (ana%40till-7%3B 2; b@c).", f"{CHROME} ({USER}%3B 2; {USER})."),
+        ('Till/2.1 ("Ana Ruiz"@till7)', "Till/2.1 (masked@0.0)"),
+        (rf'{CHROME} "a" \"Ana Ruiz\"@till7', f'{CHROME} "a" {USER}'),
+        (rf"{CHROME} \x22Ana\x22@x.org %22A%20R%22%40x.org", f"{CHROME} {BOT} {BOT}"),
+        (f'{CHROME} "ana@x.org"', f'{CHROME} "{USER}"'),
         ("Feedbin feed-id:1 - ana@x.org", f"Feedbin feed-id:1 - {USER}"),
         ("Google-Apps-Script (ana@x.org)", f"Google-Apps-Script ({USER})"),
         ("WhatsApp/2.23 A ana@x.org", f"WhatsApp/2.23 A {USER}"),
@@ -57,6 +63,8 @@ def test_address_is_replaced_and_a_person_stays_a_person(agent, stored):
         f"{IPHONE} (Ecosia ios@9.2.3.1367)",
         f"{IPHONE} Instagram 330.0 (en_IR@calendar=gregorian; en)",
         "till@1.0.0-rc.final",
+        "till@v2 npm@latest shop@Till/2.1 @scope/till logo@2x (sr_RS@latin; +@handle)",
+        "Till/2 en%40calendar%3Dgregorian",
     ],
 )
 def test_known_bots_contact_and_what_is_no_address_stay(agent):
@@ -90,6 +98,13 @@ def test_no_listed_bot_or_browser_changes_sides_with_an_address_in_it():
     for agent in agents:
         sides = {parse(each).agent_kind in ROBOTS for each in (agent, without_addresses(agent))}
         assert len(sides) == 1, agent
+
+
+def test_masks_change_no_real_strings_browser_system_or_device(shared_data):
+    lines = (n for path in (shared_data / "agents").iterdir() for n in path.read_text().split("\n"))
+    for text in (each for each in lines if "@" in each):
+        before, after = parse(text), parse(without_addresses(text))
+        assert before.agent_kind in ROBOTS or before == after, text
 
 
 def test_whoever_a_rule_knows_by_an_address_stays_on_that_side():
