@@ -13,7 +13,6 @@ import typer
 
 from etl.cli.commands import Commands
 from etl.errors import EtlError
-from etl.words import printable
 
 app = typer.Typer(
     cls=Commands,
@@ -65,5 +64,8 @@ def main() -> None:
     try:
         app()
     except EtlError as error:
-        print(printable(str(error), keep="\n"), file=sys.stderr)
+        from etl.cli import terminal  # Slow to import, and `--help` has no use for it.
+
+        for line in str(error).split("\n"):
+            terminal.warn(line)
         sys.exit(error.exit_code)

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import os
+import pty
 import subprocess
 
 import pytest
@@ -136,6 +138,17 @@ def test_character_that_the_locale_lacks_is_spelt_out(project):
 def use_terminal(monkeypatch, width):
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     monkeypatch.setenv("COLUMNS", str(width))
+
+
+def test_fatal_error_is_wrapped_between_words_on_a_terminal(project):
+    project.write_settings()
+    ours, theirs = pty.openpty()
+    command, env = [ETL, "load", "a-log-that-is-not-there"], os.environ | {"COLUMNS": "20"}
+    code = subprocess.call(command, cwd=project.folder, env=env, stderr=theirs)
+    said = os.read(ours, 1000).decode().splitlines()
+    os.close(ours), os.close(theirs)
+
+    assert (code, said) == (2, ["There is no file", "a-log-that-is-not-there."])
 
 
 @pytest.mark.parametrize("width", [20, 44, 80, 200])
