@@ -81,6 +81,9 @@ def _print_source(row: dict[str, Any], zone: ZoneInfo) -> None:
         if column.endswith("_days") and number
     )
     terminal.say(f"{name}: {row['problem'] or 'ok'}")
+    if row["running"] is None:
+        # Watchers have no runs to describe.
+        return
     for label, text in {
         "last success": time("last_success") or "never",
         "last failure": failure or "never",

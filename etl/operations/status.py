@@ -51,20 +51,28 @@ def status(
     for source in sources:
         if not any(row.source == source for row in chosen):
             raise UsageError(f'No source "{source}" is in use; `etl status` lists those that are.')
-    if not chosen and warehouse.settings.only_watches:
-        raise EtlError("Nothing is being loaded; `etl online` says whether the watchers report.")
-    if not chosen:
+    unloaded = [] if sources else list(_without_loads(warehouse))
+    if not (chosen or unloaded):
         raise EtlError(
             f"Nothing is being loaded, and no source is set in {warehouse.settings.origin}."
         )
-    columns, mail = list(rows.keys()), []
     if warehouse.settings.digest.mail and not sources:
-        mail.append(list(map(mailing.status_row(warehouse, now).get, columns)))
-    return Result(columns, [*chosen, *mail], notes)
+        unloaded.append(dict(mailing.status_row(warehouse, now)))
+    columns = list(rows.keys())
+    return Result(columns, [*chosen, *(list(map(row.get, columns)) for row in unloaded)], notes)
 
 
 def is_healthy(result: Result) -> bool:
     return not any(row["problem"] for row in result.records())
+
+
+def _without_loads(warehouse: Warehouse) -> Iterator[Record]:
+    """The watchers' row, where they are all that there is to monitor."""
+    for subject in SUBJECTS.values():
+        if subject.problem and warehouse.settings.only_watches:
+            with warehouse.reading() as connection:
+                problem = subject.problem(connection)
+            yield {"subject": subject.name, "failed": bool(problem), "problem": problem}
 
 
 def _by_settings(

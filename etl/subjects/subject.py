@@ -185,6 +185,8 @@ class Subject:
     rereaders: Callable[[Settings], Mapping[str, Rereader]] = lambda _: {}
     # Whether the subject is set up, for one that may have neither jobs nor sources.
     is_in_use: Callable[[Connection, Settings], bool] = lambda *_: False
+    # For a subject that is fed without loads: why it is not being fed in full, if so.
+    problem: Callable[[Connection], str | None] | None = None
     # Gives one source's history to another, and says which totals that changes.
     merge: Callable[[Work, Source, Source], Sequence[str]] | None = None
     # Drops what only a deleted source used.

@@ -111,12 +111,6 @@ def test_set_up_that_only_watches_is_not_told_to_load(project, command):
     assert "etl load" not in advice
 
 
-def test_status_of_a_set_up_that_only_watches_points_to_the_watchers(project):
-    project.settings |= {"sources": {}, "online": {"paths": ["production.log"]}}
-
-    assert "`etl online`" in refusal(project, "status", code=1)
-
-
 def test_with_no_settings_a_report_says_how_to_begin(project, monkeypatch):
     project.settings = None
     monkeypatch.setattr("etl.db.embedded.default_home", lambda: project.folder / "home")

@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from etl.config import Settings
 from etl.db import sql
-from etl.subjects.online import NAME, reports
+from etl.subjects.online import NAME, now, reports
 from etl.subjects.subject import Job, Outcome, Subject, Work
 from etl.words import counted
 
@@ -25,4 +25,14 @@ def _is_in_use(connection: Connection, settings: Settings) -> bool:
     return bool(settings.online.paths or is_watched.scalar_one())
 
 
-SUBJECT = Subject(NAME, lambda _: (), reports.REPORTS, is_in_use=_is_in_use, upkeep=_upkeep)
+def _problem(connection: Connection) -> str | None:
+    try:
+        online = now.stored(connection)
+    except now.NotReportingError as error:
+        return str(error)
+    return None if online.is_whole else online.notes[0]
+
+
+SUBJECT = Subject(
+    NAME, lambda _: (), reports.REPORTS, is_in_use=_is_in_use, upkeep=_upkeep, problem=_problem
+)
