@@ -11,9 +11,15 @@ alter table warehouse.files
 add column first_time timestamptz,
 add column sample bytea,
 add column retry_at timestamptz,
-add column is_confirmed boolean not null default false;
+add column is_confirmed boolean not null default false,
+add column is_copy boolean not null default false,
+add column runs bytea,
+add column run_digests bigint[],
+add column path bytea;
 
 create index on warehouse.files (source_id, last_time);
+-- A load searches this once for each file that it adds, so a list of pending entries would not pay.
+create index on warehouse.files using gin (run_digests) with (fastupdate = off);
 
 -- The file that ends the period was still being written when a load last saw it.
 alter table warehouse.file_coverage add column is_cut boolean not null default false;

@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -114,3 +115,37 @@ def rotate(log):
     rotated = log.rename(log.with_name(f"{log.name}.1"))
     log.touch()
     return rotated
+
+
+def split(data):
+    return data.splitlines(keepends=True)
+
+
+def by_time(*files):
+    return b"".join(sorted(split(b"".join(files)), key=lambda each: each.partition(b"[")[2][:20]))
+
+
+def confirm(site, verdict):
+    """Run the command that the refusal names."""
+    refused = site.etl("load")
+    assert refused.code == 1, refused.out
+    command = re.search(f"`etl ([^`]* --confirm {verdict})`", refused.err)[1]
+    assert site.etl(*shlex.split(command)).code == 0
+    assert site.load()["logs"].summary == "nothing new"
+
+
+def checks(number, agent="ELB-HealthChecker/2.0"):
+    start = at(number, "00:00")
+    return b"".join(line(start + timedelta(seconds=n), agent, "/up") for n in range(0, 86400, 20))
+
+
+def grep(word, data):
+    return b"".join(each for each in split(data) if word in each)
+
+
+def retimed(data, change):
+    def stamp(found):
+        time = datetime.strptime(found[1].decode(), "%d/%b/%Y:%H:%M:%S %z")
+        return f"[{change(time):%d/%b/%Y:%H:%M:%S %z}]".encode()
+
+    return re.sub(rb"\[(\d+/\w+/[^]]*)]", stamp, data)

@@ -2,14 +2,26 @@
 
 import gzip
 import re
-import shlex
 from datetime import timedelta
 
 import pytest
 
 from etl.feeds.files.similarity import are_alike
 from tests.harness import CHROME, at
-from tests.logs.helpers import alerts, append, counted, line, masked, rotate, tally, visits
+from tests.logs.helpers import (
+    alerts,
+    append,
+    by_time,
+    checks,
+    confirm,
+    counted,
+    line,
+    masked,
+    rotate,
+    split,
+    tally,
+    visits,
+)
 
 MIDNIGHT = "00:00"
 FIRST, SECOND = (visits(at(n, MIDNIGHT), at(n + 1, MIDNIGHT), 40) for n in (1, 2))
@@ -21,28 +33,6 @@ AS_THE_RELEASE_LEFT_IT = """update warehouse.files set sample = null, first_time
 def write(site, **files):
     for name, data in files.items():
         (site.folder / f"access.log.{name}").write_bytes(data)
-
-
-def split(data):
-    return data.splitlines(keepends=True)
-
-
-def by_time(*files):
-    return b"".join(sorted(split(b"".join(files)), key=lambda each: each.partition(b"[")[2][:20]))
-
-
-def confirm(site, verdict):
-    """Run the command that the refusal names."""
-    refused = site.etl("load")
-    assert refused.code == 1, refused.out
-    command = re.search(f"`etl ([^`]* --confirm {verdict})`", refused.err)[1]
-    assert site.etl(*shlex.split(command)).code == 0
-    assert site.load()["logs"].summary == "nothing new"
-
-
-def checks(number, agent="ELB-HealthChecker/2.0"):
-    start = at(number, MIDNIGHT)
-    return b"".join(line(start + timedelta(seconds=n), agent, "/up") for n in range(0, 86400, 20))
 
 
 def test_logs_that_are_masked_at_each_rotation_count_each_line_once(site):

@@ -17,7 +17,18 @@ from etl.errors import EtlError
 from etl.feeds.files import fingerprint
 from etl.subjects.usage.logs import load
 from tests.harness import at, day
-from tests.logs.helpers import KINDS_OF_LOSS, append, counted, line, masked, rotate, visits
+from tests.logs.helpers import (
+    KINDS_OF_LOSS,
+    append,
+    counted,
+    grep,
+    line,
+    masked,
+    retimed,
+    rotate,
+    split,
+    visits,
+)
 
 LONG = int(os.environ.get("ETL_TEST_HISTORIES", 0))
 SERVER, NUMBER = st.integers(0, 1), st.integers(0, 200)
@@ -160,7 +171,7 @@ class Site:
     def wait(self, number):
         start, self.now = self.now, self.now + timedelta(hours=3 + number % 30)
         hours = range((self.now - start) // timedelta(hours=1))
-        for log, seconds in zip(self.logs, (200, 450), strict=True):
+        for log, seconds in zip(self.logs, (30, 1100), strict=True):
             for hour in (start + timedelta(hours=each) for each in hours):
                 data = line(hour, "health", f"/{self.name}")
                 data += visits(hour, hour + timedelta(hours=1), seconds, log.name)
@@ -179,9 +190,19 @@ class Site:
         self._copy(b"".join(part.read_bytes() for part in parts[: 2 + number % 3]))
 
     def filter(self, number):
-        if self.pattern == "*" and (parts := sorted(self.logs[0].parent.glob("a.log.*"))):
-            lines = parts[number % len(parts)].read_bytes().splitlines(keepends=True)
-            self._copy(b"".join(each for each in lines if b"Firefox" not in each))
+        self._edit(number, lambda data: b"".join(n for n in split(data) if b"Firefox" not in n))
+
+    def excerpt(self, number):
+        edits = [
+            lambda data: b"".join(split(data)[number + 20 :][: number % 50 + 1]),
+            lambda data: grep(b"GET /%d " % (number % 99), data),
+            lambda data: masked(b"".join(split(data)[number % 70 :: 70])),
+        ]
+        self._edit(number, edits[number % len(edits)])
+
+    def retime(self, number):
+        changes = [lambda time: time.replace(second=0), lambda time: time - timedelta(hours=2)]
+        self._edit(number, lambda data: retimed(data, changes[number % 2]), is_loaded=True)
 
     def mismatch(self, number):
         self.pattern = "[ab].log" if number % 4 else "*"
@@ -213,13 +234,21 @@ class Site:
         ours = (each for each in self.project.alerts() if each["source"] == self.name)
         return [each["message"] for each in ours if each["kind"] in KINDS_OF_LOSS]
 
+    def _edit(self, number, edit, is_loaded=False):
+        if self.pattern == "*" and (parts := sorted(self.logs[0].parent.glob("a.log*"))):
+            if is_loaded:
+                # Of two new files with different times, nothing tells which has the right ones.
+                self.load(0)
+            self._copy(edit(parts[number % len(parts)].read_bytes()))
+
     def _copy(self, data):
         self.logs[0].with_name(f"copy-{next(self.serial)}").write_bytes(data)
 
 
 @pytest.mark.slow
 def test_no_history_of_edits_patterns_and_clocks_doubles_a_line_or_hides_a_loss(site):
-    runs, kinds = count(), ["wait", "rotate", "rotate", "join", "filter", "mismatch", "jump"]
+    runs, kinds = count(), ["wait", "rotate", "rotate", "join", "mismatch", "jump"]
+    kinds += ["filter", "excerpt", "excerpt", "retime"]
 
     @SETTINGS
     @given(
@@ -228,6 +257,7 @@ def test_no_history_of_edits_patterns_and_clocks_doubles_a_line_or_hides_a_loss(
         )
     )
     @example([("mismatch", 1), ("wait", 18), ("rotate", 0), ("wait", 29), ("load", 0)])
+    @example([("excerpt", 9), ("excerpt", 7), ("load", 0), ("retime", 0), ("retime", 1)])
     @example([("wait", 29), ("wait", 29), ("jump", 1), ("rotate", 1), ("join", 0)])
     def history(steps):
         servers = Site(site, next(runs))

@@ -1,15 +1,19 @@
 """How far each file has been read. Written in the transaction that stores the file's counts."""
 
+import os
 from collections.abc import Iterable
 from datetime import datetime
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
 
 from etl.db import sql
+from etl.feeds.files import runs
 from etl.feeds.files.fingerprint import Fingerprint
 from etl.feeds.files.line_numbers import LineNumbers
+from etl.feeds.files.runs import Run
 from etl.feeds.files.sample import Sample, time_of
 
 
@@ -54,6 +58,12 @@ class Position(NamedTuple):
     sample: Sample
     # The user has confirmed that the file is no copy, however much it resembles another.
     is_confirmed: bool
+    # The user has confirmed that some of its lines are another file's.
+    is_copy: bool
+    # Of its first lines.
+    runs: list[Run]
+    # Where it was when its last lines were read.
+    path: Path | None
 
     @property
     def lines(self) -> int:
@@ -76,6 +86,12 @@ def overlapping(connection: Connection, source_id: int, seconds: range) -> list[
     return _positions(sql.run(connection, "feeds/files/overlapping", source_id=source_id, **times))
 
 
+def sharing_runs(connection: Connection, source_id: int, found: Iterable[Run]) -> list[Position]:
+    """The source's files that have any of these runs."""
+    values = {"source_id": source_id, "digests": [run.digest for run in found]}
+    return _positions(sql.run(connection, "feeds/files/sharing_runs", **values))
+
+
 def write(connection: Connection, position: Position) -> Seen:
     """Store a position under a new id."""
     file_id = sql.run(
@@ -92,6 +108,10 @@ def write(connection: Connection, position: Position) -> Seen:
         retry_at=position.retry_at,
         sample=position.sample.packed() or None,
         is_confirmed=position.is_confirmed,
+        is_copy=position.is_copy,
+        runs=runs.packed(position.runs),
+        run_digests=[run.digest for run in position.runs],
+        path=position.path and os.fsencode(position.path),
         **position.fingerprint._asdict(),
     ).scalar_one()
     return position.seen._replace(id=file_id)
@@ -138,6 +158,9 @@ def _positions(rows: Iterable[Row[Any]]) -> list[Position]:
             Fingerprint(*(getattr(row, name) for name in Fingerprint._fields)),
             Sample.unpacked(row.sample or b""),
             row.is_confirmed,
+            row.is_copy,
+            runs.unpacked(row.runs or b""),
+            row.path and Path(os.fsdecode(row.path)),
         )
         for row in rows
     ]

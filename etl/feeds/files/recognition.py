@@ -6,12 +6,14 @@ only if that other was concatenated from several, and then the shorter one match
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from hashlib import sha256
+from pathlib import Path
 
 from sqlalchemy import Connection
 
 from etl.feeds.files import positions
-from etl.feeds.files.content import OVERLONG, Content, RefusedError
+from etl.feeds.files.content import OVERLONG, Content, RefusedError, open_content
 from etl.feeds.files.fingerprint import Fingerprinter
 from etl.feeds.files.positions import Position
 
@@ -20,10 +22,12 @@ RECORD = re.compile(rb"^[^\S\n]*+(?!%s)[^#\s].*" % OVERLONG, re.MULTILINE)
 REWRITTEN = "was rewritten while it was being read; load it again"
 
 
-def head_of(content: Content) -> bytes:
-    """The digest by which a file is looked up, if its first block has a record."""
-    found = RECORD.search(content.take())
-    return sha256(found[0] if found else b"").digest()
+def head_at(path: Path) -> bytes | None:
+    """The digest by which a file is looked up, if it can be read and begins with a record."""
+    with suppress(RefusedError), open_content(path) as content:
+        if found := RECORD.search(content.take()):
+            return sha256(found[0]).digest()
+    return None
 
 
 class FileCursor:

@@ -1,28 +1,56 @@
 """Tell an edited copy of a file from another server's log of the same hours.
 
-While both were written, nearly all the lines of a copy or of its original are in the other. Two
-servers share only requests that a tool repeats, such as health checks, so those are no evidence.
+While both were written, a copy's lines are in its original, or the reverse. Two servers share only
+what a monitor asks of both, such as health checks, so that is no evidence.
 """
 
 import math
 from array import array
-from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import compress, groupby
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, groupby, islice, pairwise
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from etl.feeds.files.fingerprint import MARK_SIZE, Fingerprint
-from etl.feeds.files.sample import Sample, SampledLine
+from etl.feeds.files.sample import HOUR, Sample, SampledLine
 
 # The share of one file's lines that the other must have. An edit may have altered the rest.
 MOST_SHARED = 0.9
+# A file that was made from several needs only this share, if its requests are varied and match
+# this many times as often as they would at other times.
+LEAST_SHARED, TIMES_CHANCE, ENOUGH_FAMILIES = 0.2, 8, 3
+# A browser's line counts as two.
 ENOUGH_LINES = 8
-ENOUGH_OF_BROWSERS = 4
+# A monitor mostly waits one of this many intervals between its requests.
+MONITOR_INTERVALS = 4
+SLOW_SECONDS = 60
 # The accepted chance, at any one line, that a run of marks matches another file's by accident.
 CHANCE = 1e-13
 
 Key = tuple[int, ...]
+# A path and an agent.
+Request = tuple[int, int]
+request_of: Callable[[SampledLine], Request] = attrgetter("path", "agent")
+
+
+@dataclass
+class Selection:
+    """Lines that were read from a file for one comparison, which needs none of its others."""
+
+    lines: list[SampledLine]
+    # The whole file's.
+    seconds: range
+
+    def __iter__(self) -> Iterator[SampledLine]:
+        return iter(self.lines)
+
+    def would_hold(self, line: SampledLine, fields: int) -> bool:
+        return True
+
+
+Lines = Sample | Selection
 
 
 class Match(NamedTuple):
@@ -43,15 +71,63 @@ def _vary_in(value: Callable[[SampledLine], int]) -> Callable[[list[SampledLine]
 EXACTLY = Match(itemgetter(slice(4)), 4, lambda _: True)
 BUT_FOR_VERSIONS = Match(itemgetter(slice(3)), 3, _vary_in(lambda line: line.second))
 BUT_FOR_PATHS = Match(attrgetter("second", "agent"), 1, _vary_in(lambda line: line.agent))
+MATCHES = (EXACTLY, BUT_FOR_VERSIONS, BUT_FOR_PATHS)
 
 
 def are_alike(one: Sample, other: Sample) -> bool:
-    """Whether one file seems to be made from the other, or both from a third."""
-    seconds = (one.seconds, other.seconds)
-    both = range(max(each.start for each in seconds), min(each.stop for each in seconds))
-    return bool(both) and any(
-        _are_alike(one, other, both, match) for match in (EXACTLY, BUT_FOR_VERSIONS, BUT_FOR_PATHS)
+    """Whether the samples show that one file was made from the other, or both from a third."""
+    # A quick test, which most logs of two servers fail.
+    if all(set(map(m.key, one)).isdisjoint(map(m.key, other)) for m in MATCHES[1:]):
+        return False
+    monitors = monitors_in(one, other)
+    return is_part(one, other, monitors) or is_part(other, one, monitors)
+
+
+def may_be_part(part: Sample, whole: Sample) -> bool:
+    """Whether the samples leave open that one file's lines of the other's times are all in it."""
+    ours, theirs = part.seconds, whole.seconds
+    both = range(max(ours.start, theirs.start), min(ours.stop, theirs.stop))
+    # A file that follows another begins with the slow requests of that one's last moments.
+    only_meets = both not in (ours, theirs) and (
+        len(both) <= SLOW_SECONDS or (len(both) < HOUR and _is_no_part(whole, part))
     )
+    return not (only_meets or _is_no_part(part, whole))
+
+
+def lacks(part: Lines, whole: Lines, enough: int) -> bool:
+    """Whether `whole` is known to lack at least `enough` of the lines, and too many for a copy."""
+    key, span = BUT_FOR_VERSIONS.key, whole.seconds
+    keys = set(map(key, whole))
+    shared = {each[1:] for each in keys.intersection(map(key, part))}
+    enough = max(enough, math.ceil(len(shared) * (1 / LEAST_SHARED - 1)))
+    lacking = (
+        line
+        for line in part
+        if line.second in span and key(line) not in keys and whole.would_hold(line, 3)
+    )
+    return len(list(islice(lacking, enough))) == enough
+
+
+def is_part(part: Lines, whole: Lines, monitors: Collection[Request]) -> bool:
+    """Whether one file's lines of the other's times were taken from it."""
+    return any(_is_part(part, whole, monitors, match) for match in MATCHES)
+
+
+def monitors_in(*samples: Sample) -> set[Request]:
+    """The requests that a tool makes at regular intervals, and so may make of several servers."""
+    found = set()
+    for sample in samples:
+        seconds = defaultdict[Request, set[int]](set)
+        for line in sample:
+            if not line.is_browser:
+                seconds[request_of(line)].add(line.second)
+        for request, own in seconds.items():
+            if len(own) > 2:
+                waits = Counter(after - before for before, after in pairwise(sorted(own)))
+                usual = sum(n for _, n in waits.most_common(MONITOR_INTERVALS) if n > 1)
+                if 2 * usual >= waits.total():
+                    found.add(request)
+    return found
 
 
 def only_begin_alike(one: Sample, other: Sample) -> bool:
@@ -67,7 +143,7 @@ def only_begin_alike(one: Sample, other: Sample) -> bool:
     return bool(visits[0] - visits[1] and visits[1] - visits[0])
 
 
-def offset_in(whole: Sample, part: Sample) -> int | None:
+def offset_in(whole: Lines, part: Sample) -> int | None:
     """How many lines of `whole` would precede `part`, if it contained `part` line for line."""
     if part.seconds.start not in whole.seconds and part.seconds[-1] not in whole.seconds:
         return None
@@ -87,59 +163,81 @@ def repeats_lines_of(marks: Sequence[int], fingerprint: Fingerprint) -> bool:
     return any(len(run) >= needed for run in runs)
 
 
-def _are_alike(one: Sample, other: Sample, both: range, match: Match) -> bool:
-    if not _may_be_alike(one, other, match):
-        return False
-    # In a busy second, a popular request is in any server's log.
-    common = _common(one, match) | _common(other, match)
-    ours, theirs = (
-        {
-            key: line
-            for line in each
-            if line.second in both
-            and (key := match.key(line)) not in common
-            and one.would_hold(line, match.fields)
-            and other.would_hold(line, match.fields)
-        }
-        for each in (one, other)
+def _is_no_part(part: Sample, whole: Sample) -> bool:
+    span = whole.seconds
+    return lacks(part, whole, ENOUGH_LINES) or any(
+        records > whole.hours[number].records
+        for number, (records, lines) in part.hours.items()
+        if number in whole.hours and lines[0].second in span and lines[-1].second in span
     )
-    if any(line.is_browser for line in ours.values()) and any(
-        line.is_browser for line in theirs.values()
-    ):
-        sides = [{k: n for k, n in each.items() if n.is_browser} for each in (ours, theirs)]
-        enough = max(2, min(ENOUGH_OF_BROWSERS, one.records, other.records))
-    else:
-        repeated = _repeated(one, match) | _repeated(other, match)
-        sides = [
-            {k: n for k, n in each.items() if k[1:] not in repeated} for each in (ours, theirs)
-        ]
-        enough = ENOUGH_LINES
-    shared = sides[0].keys() & sides[1].keys()
-    if len(shared) < enough or not match.is_evidence([ours[key] for key in shared]):
+
+
+def _is_part(part: Lines, whole: Lines, monitors: Collection[Request], match: Match) -> bool:
+    theirs, span = _counts(whole, match), whole.seconds
+    found = compress(part, map(theirs.__contains__, map(match.key, part)))
+    telling = [line for line in found if request_of(line) not in monitors]
+    if not (telling and match.is_evidence(telling)):
         return False
-    return any(
-        len(shared) >= MOST_SHARED * len(side)
+    lines = {
+        match.key(line): line
+        for line in part
+        if line.second in span
+        and part.would_hold(line, match.fields)
+        and whole.would_hold(line, match.fields)
+    }
+    lacking = [line for key, line in lines.items() if key not in theirs]
+    # In a busy second, a popular request is in any server's log, but seldom equally often.
+    ours, present = _counts(part, match), lines.keys() & map(match.key, telling)
+    shared = [lines[key] for key in present if ours[key] == theirs[key]]
+    if 2 * len(shared) <= len(present) or not match.is_evidence(shared):
+        return False
+    if len(shared) + sum(line.is_browser for line in shared) < ENOUGH_LINES:
+        return match is EXACTLY and not lacking and _is_all_of(part, whole, shared)
+    browsers = [[line for line in each if line.is_browser] for each in (shared, lacking)]
+    # A scanner may ask several servers at once, so browsers' lines must agree by themselves too.
+    if _are_most(shared, lacking) and _are_most(*browsers):
+        return True
+    return match is EXACTLY and _are_beyond_chance(browsers[0], browsers[1], whole)
+
+
+def _are_most(shared: list[SampledLine], lacking: list[SampledLine]) -> bool:
+    return not lacking or (
+        len(shared) >= MOST_SHARED * (len(shared) + len(lacking))
         # A few requests that pose as a browser's, however often repeated, must not decide.
-        and len({key[1:] for key in side.keys() - shared}) <= len({key[1:] for key in shared})
-        for side in sides
+        and len(set(map(request_of, lacking))) < len(set(map(request_of, shared)))
     )
 
 
-def _may_be_alike(one: Sample, other: Sample, match: Match) -> bool:
-    """A quick test, which most logs of two servers fail."""
-    keys = set(map(match.key, other))
-    shared = list(compress(one, map(keys.__contains__, map(match.key, one))))
-    is_varied = len({match.key(line)[1:] for line in shared}) >= ENOUGH_LINES
-    return match.is_evidence(shared) and (is_varied or sum(line.is_browser for line in shared) > 1)
+def _are_beyond_chance(shared: list[SampledLine], lacking: list[SampledLine], whole: Lines) -> bool:
+    lines = shared + lacking
+    # A sample has only a part of a busy second, and so understates the chance.
+    if isinstance(whole, Sample) or len(shared) < LEAST_SHARED * len(lines):
+        return False
+    seconds = {line.second for line in lines}
+    others = {(line.second, request_of(line)) for line in whole if line.second not in seconds}
+    times, tries = Counter(request for _, request in others), len({second for second, _ in others})
+    return (
+        min(tries, len({line.second for line in shared})) >= ENOUGH_LINES
+        and len({line.family for line in shared}) >= ENOUGH_FAMILIES
+        and len(shared) >= TIMES_CHANCE * sum(times[request_of(line)] for line in lines) / tries
+    )
 
 
-def _common(sample: Sample, match: Match) -> set[Key]:
-    """The requests that repeat within their second more than others do, even in a doubled file."""
-    counts = Counter(map(match.key, sample))
-    least = min(counts.values())
-    return {key for key, count in counts.items() if count > least}
+def _is_all_of(part: Lines, whole: Lines, shared: list[SampledLine]) -> bool:
+    """Whether a few shared lines are enough, since the file has no others."""
+    span = whole.seconds
+    return (
+        part.seconds.start in span
+        and part.seconds[-1] in span
+        and (isinstance(part, Selection) or part.records == len([*part]))
+        and all(whole.would_hold(line, EXACTLY.fields) for line in part)
+        # In a shorter file, a monitor has not yet shown its intervals.
+        and (len(span) >= HOUR or any(line.is_browser for line in shared))
+    )
 
 
-def _repeated(sample: Sample, match: Match) -> set[Key]:
-    counts = Counter(key[1:] for key in set(map(match.key, sample)))
-    return {request for request, count in counts.items() if count > 1}
+def _counts(lines: Lines, match: Match) -> dict[Key, int]:
+    """How often each line occurs. A file that was joined to itself has the counts of one."""
+    counts = Counter(map(match.key, lines))
+    copies = math.gcd(*counts.values()) if len(counts) >= ENOUGH_LINES else 1
+    return counts if copies == 1 else {key: count // copies for key, count in counts.items()}

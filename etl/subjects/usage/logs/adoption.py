@@ -1,14 +1,10 @@
 """Let a source in the settings take over the files that `etl load FILE` began to count."""
 
-from contextlib import suppress
-from pathlib import Path
-
 from etl.config.sources import LogSource
 from etl.db import sql
 from etl.feeds import sources
-from etl.feeds.files.content import RefusedError, open_content
 from etl.feeds.files.paths import matching
-from etl.feeds.files.recognition import head_of
+from etl.feeds.files.recognition import head_at
 from etl.subjects.subject import Work
 from etl.subjects.usage import LOGS_ADDRESS, NAME, UNNAMED_LOGS
 from etl.subjects.usage.merge_sources import merge
@@ -25,16 +21,10 @@ def adopt(work: Work, name: str, source: LogSource) -> bool:
         return False
     query = "select head from warehouse.files where source_id = :id"
     heads = set(sql.run_text(connection, query, id=old.id).scalars())
-    if not any(_head(path) in heads for path in matching(source.paths)):
+    if not any(head_at(path) in heads for path in matching(source.paths)):
         return False
     if this:
         merge(work, old, this)
     else:
         sources.rename(connection, NAME, old.name, name)
     return True
-
-
-def _head(path: Path) -> bytes | None:
-    with suppress(RefusedError), open_content(path) as content:
-        return head_of(content)
-    return None

@@ -1,23 +1,26 @@
 """Read all of a source's files, in the order that refuses the fewest as possible copies."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from etl.feeds.files import positions
-from etl.feeds.files.content import RefusedError, likely_size, open_content
+from etl.feeds.files.content import RefusedError, likely_size
 from etl.feeds.files.intervals import Interval
 from etl.feeds.files.positions import Seen
-from etl.feeds.files.recognition import head_of
+from etl.feeds.files.recognition import head_at
 from etl.subjects.usage.logs.file_state import FileResult
 from etl.subjects.usage.logs.reader import LogReader
 from etl.subjects.usage.logs.refusals import CopyError
 from etl.subjects.usage.logs.tally import LineSummary
 from etl.words import printable
+
+# The number of lines in each file that a refused one has resembled, in any order of reading.
+Parts = dict[bytes, int]
 
 
 @dataclass
@@ -51,16 +54,18 @@ def read(
     paths = sorted(paths, key=likely_size)
     if heads := positions.heads_to_sample(connection, source_id):
         # Known files with no sample yet go first, since their copies are recognised by that sample.
-        paths.sort(key=lambda path: not _begins_with(path, heads))
-    with connection.begin_nested() as attempt:
-        found = _read(new_reader(), paths)
-        if not found.excerpts:
-            return found
-        attempt.rollback()
-    return _read(new_reader(), sorted(paths, key=found.excerpts.__contains__))
+        paths.sort(key=lambda path: head_at(path) not in heads)
+    excerpts, parts = set[Path](), defaultdict[Path, Parts](dict)
+    while True:
+        with connection.begin_nested() as attempt:
+            found = _read(new_reader(), sorted(paths, key=excerpts.__contains__), parts)
+            if found.excerpts <= excerpts:
+                return found
+            attempt.rollback()
+        excerpts |= found.excerpts
 
 
-def _read(reader: LogReader, paths: Sequence[Path]) -> SourceResult:
+def _read(reader: LogReader, paths: Sequence[Path], parts: Mapping[Path, Parts]) -> SourceResult:
     found = SourceResult(reader, paths)
     for path in paths:
         try:
@@ -70,21 +75,16 @@ def _read(reader: LogReader, paths: Sequence[Path]) -> SourceResult:
             if os.path.lexists(path) or path in reader.pipes:
                 found.refusals.append(f"{printable(str(path))} was not loaded: it {refusal}.")
             if isinstance(refusal, CopyError):
-                found.excerpts.update(_excerpts(refusal, found))
+                found.excerpts.update(_excerpts(refusal, found, parts[path]))
         else:
             found.total.add(result.summary)
     return found
 
 
-def _excerpts(refusal: CopyError, found: SourceResult) -> list[Path]:
+def _excerpts(refusal: CopyError, found: SourceResult, parts: Parts) -> list[Path]:
     """The new files that the refused one should be counted in place of, as it has more lines."""
-    if refusal.records <= sum(other.sample.records for other in refusal.others):
+    parts.update((other.fingerprint.digest, other.sample.records) for other in refusal.others)
+    if refusal.records <= sum(parts.values()):
         return []
     paths = (found.reader.paths.get(other.id) for other in refusal.others)
     return [path for path in paths if path and found.files[path].is_new]
-
-
-def _begins_with(path: Path, heads: Collection[bytes]) -> bool:
-    with suppress(RefusedError), open_content(path) as content:
-        return head_of(content) in heads
-    return False

@@ -11,6 +11,7 @@ from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
 from etl.feeds.files.sample import Sample
 from etl.subjects.usage.logs.copies import Copies, Matches
+from etl.subjects.usage.logs.refusals import Doubt
 
 LINES_COMPARED = 256
 # Fewer may match by chance, somewhere in a long pipe.
@@ -36,7 +37,7 @@ class PipedCopies(Copies):
         if found := Matches(contained) or super().find(numbers, theirs, whole):
             return found
         shared = (each for each in unplaced if self._shares_times(each, numbers, theirs))
-        return Matches(similar=[(each, None) for each in shared])
+        return Matches(similar=[(each, None) for each in shared], doubt=Doubt.NOT_ITS_END)
 
     @cached_property
     def _marks(self) -> bytes:
@@ -64,8 +65,8 @@ class PipedCopies(Copies):
             return False
         span = other.sample.seconds
         inside = sum(
-            span.start < second < span[-1]
+            span.start < line.second < span[-1]
             for chunk in self.log.only(numbers)
-            for second in self.tallier.seconds(chunk).values()
+            for line in self.files.tallier.lines(chunk, span)
         )
         return inside >= (1 if theirs.seconds[-1] in span else similarity.ENOUGH_LINES)

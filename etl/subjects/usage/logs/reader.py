@@ -22,6 +22,7 @@ from etl.subjects.usage.logs.copies import Copies, Matches
 from etl.subjects.usage.logs.file_state import FileResult, FileState
 from etl.subjects.usage.logs.formats.choice import format_of, is_detected
 from etl.subjects.usage.logs.formats.detection import are_interleaved
+from etl.subjects.usage.logs.known_files import KnownFiles
 from etl.subjects.usage.logs.open_log import OpenLog
 from etl.subjects.usage.logs.piped import PipedCopies
 from etl.subjects.usage.logs.recording import ReadBy, record
@@ -66,6 +67,11 @@ class LogReader:
     @cached_property
     def _as_usual(self) -> LogSource:
         return self.source.model_copy(update={"format": USUAL_FORMAT})
+
+    @cached_property
+    def _known_files(self) -> KnownFiles:
+        usual = self.work.settings.log_sources().get(self.name, self.source)
+        return KnownFiles(self.tallier, {*self.source.paths, *usual.paths}, self.paths)
 
     @cached_property
     def _is_new_source(self) -> bool:
@@ -113,7 +119,7 @@ class LogReader:
                 f"{shlex.join([file.earlier.source, self.name])}`"
             )
         kind = PipedCopies if file.path in self.pipes else Copies
-        copies = kind(self.work.connection, self.source_id, self.tallier, file.log, self.paths)
+        copies = kind(self.work.connection, self.source_id, self._known_files, file.log)
         for attempt in range(1, MOST_ATTEMPTS + 1):
             try:
                 with self.staging.one_file():
@@ -206,21 +212,21 @@ class LogReader:
         return sample
 
     def _find_copied(self, file: FileState, copies: Copies) -> Matches:
+        file.runs = copies.runs
         if not (sample := file.result.summary.sample) or self.confirmation is Confirmation.NEW:
             return Matches()
         found = copies.find(file.own, sample, file.sample)
         return Matches(found.contained) if self._is_confirmed(file) else found
 
     def _leave_out(self, file: FileState, copies: Copies, found: Matches, is_last: bool) -> None:
-        repeated = copies.lines_of(
-            found.contained + found.similar if self.confirmation else found.contained
-        )
+        agreed = found if self.confirmation else Matches(found.contained)
+        repeated = copies.lines_of(agreed, file.own, file.result.summary.sample)
         own = file.own.without(repeated)
         if is_last or own == file.own:
             others = [other for other, _ in found.contained + found.similar]
-            known = [self.paths[each.id] for each in others if each.id in self.paths]
+            known = [path for each in others if each.sample and (path := copies.files.find(each))]
             options = refusals.load_options(self.work.settings, self.name, self.source)
-            message = refusals.copy_message(file.path, known, file.path in self.pipes, options)
+            message = refusals.copy_message(file.path, known, found.doubt, options)
             raise CopyError(message, file.result.summary.requests, others)
         file.result.repeated += len(file.own) - len(own)
         file.own = own

@@ -57,6 +57,9 @@ def record(work: Work, file: FileState, recovered: LineSummary, read_by: ReadBy)
         fingerprint=cursor.fingerprinter.fingerprint(),
         sample=sample,
         is_confirmed=read_by.is_confirmed,
+        is_copy=bool(file.copied.similar or (earlier and earlier.is_copy)),
+        runs=file.runs or (earlier.runs if earlier else []),
+        path=file.path.absolute(),
     )
     for other, lines in file.copied.contained:
         # The other file's bad lines are now this file's to count.

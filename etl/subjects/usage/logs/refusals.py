@@ -2,12 +2,13 @@
 
 import shlex
 from collections.abc import Sequence
+from enum import Enum
 from pathlib import Path
 
 from etl.config import Settings
 from etl.config.sources import LogSource
 from etl.feeds.files.content import RefusedError
-from etl.feeds.files.pipes import DASH
+from etl.feeds.files.pipes import DASH, is_pipe
 from etl.feeds.files.positions import Position
 from etl.subjects.usage.logs.formats import advice
 from etl.subjects.usage.logs.formats.choice import AUTO
@@ -23,6 +24,17 @@ REMEDIES = {
     NO_ZONE: "say which zone the server writes with timezone under the source in the settings",
     IN_THE_FUTURE: "check the clocks of the server and of this machine",
 }
+
+
+class Doubt(Enum):
+    """Why a file is taken for a copy of another. Each continues "it ..."."""
+
+    REPEATS = "repeats requests of {}, as an edited copy would"
+    OTHER_TIMES = "repeats requests of {} at other times, as an edited copy would"
+    TOO_FEW = (
+        "lies within the times of {}, which has gone, with too few lines to tell if it is a copy"
+    )
+    NOT_ITS_END = "has times of {}, but not its last lines, as an excerpt would"
 
 
 class CopyError(RefusedError):
@@ -70,15 +82,13 @@ def load_options(settings: Settings, name: str, source: LogSource) -> list[str]:
     return ["--source", name, *([] if is_usual else ["--log-format", source.format])]
 
 
-def copy_message(path: Path, originals: Sequence[Path], is_pipe: bool, options: list[str]) -> str:
+def copy_message(path: Path, originals: Sequence[Path], doubt: Doubt, options: list[str]) -> str:
     original = printable(originals[0].name) if originals else "a file that was loaded earlier"
-    name, doubt = printable(str(path)), f"repeats requests of {original}, as an edited copy"
-    if is_pipe:
-        name, doubt = DASH, f"has times of {original}, but not its last lines, as an excerpt"
+    name = DASH if is_pipe(str(path)) else printable(str(path))
     command = shlex.join(["etl", "load", name, *options])
     return (
-        f"{doubt} would. If it is one, "
-        f"`{command} --confirm copy` counts only its lines of other times; "
+        f"{doubt.value.format(original)}. If it is one, "
+        f"`{command} --confirm copy` counts only the lines that are new; "
         f"if it is another server's log, `{command} --confirm new` counts them all"
     )
 

@@ -1,6 +1,6 @@
 """Take a block's sample, at no cost for the lines that are not in it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 
 from etl.feeds.files.sample import LINES_AT_EACH_END, Sample, SampledLine, agent_fields, mark
@@ -12,6 +12,22 @@ from etl.subjects.usage.logs.timeline import HourGroup, Rows
 def add_to(
     sample: Sample, requests: Requests, first_line: int, groups: Iterable[HourGroup]
 ) -> None:
+    line = _line_maker(requests, first_line)
+    for _, rows, second_of in groups:
+        sample.add(len(rows), [line(row, second_of(row)) for row in _ends(rows, second_of)])
+
+
+def lines_of(
+    requests: Requests, first_line: int, groups: Iterable[HourGroup], seconds: Container[int] | None
+) -> Iterator[SampledLine]:
+    line = _line_maker(requests, first_line)
+    for _, rows, second_of in groups:
+        for row, second in zip(rows, map(second_of, rows), strict=True):
+            if seconds is None or second in seconds:
+                yield line(row, second)
+
+
+def _line_maker(requests: Requests, first_line: int) -> Callable[[int, int], SampledLine]:
     fields_of = cache(agent_fields)
     agents, targets, lines = requests.agents, requests.targets, requests.lines
 
@@ -21,8 +37,7 @@ def add_to(
             (second, mark(path), *fields_of(agents[row]), first_line + lines[row])
         )
 
-    for _, rows, second_of in groups:
-        sample.add(len(rows), [line(row, second_of(row)) for row in _ends(rows, second_of)])
+    return line
 
 
 def _ends(rows: Rows, second_of: Callable[[int], int]) -> Rows:

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
@@ -14,7 +14,7 @@ from etl.feeds.files.content import OVERLONG
 from etl.feeds.files.intervals import Interval, IntervalsByDay
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.lines import LONGEST_LINE
-from etl.feeds.files.sample import Sample
+from etl.feeds.files.sample import Sample, SampledLine
 from etl.subjects.usage.logs import sampling
 from etl.subjects.usage.logs.filters import Filters
 from etl.subjects.usage.logs.formats.format import LogFormat, Requests
@@ -121,14 +121,15 @@ class Tallier:
                 self._add(requests, first_line, tally)
         return tally
 
-    def seconds(self, chunk: Chunk) -> dict[int, int]:
-        """The time of each good line, by its number."""
-        return {
-            chunk.first_line + requests.lines[row]: group.second_of(row)
+    def lines(self, chunk: Chunk, seconds: Container[int] | None = None) -> list[SampledLine]:
+        """Each good line, or those of some seconds, as a sample would keep it. This is slow."""
+        return [
+            line
             for requests in self._parse(chunk.header, chunk.block)
-            for group in Timeline(requests, self.clock).groups()
-            for row in group.rows
-        }
+            for line in sampling.lines_of(
+                requests, chunk.first_line, Timeline(requests, self.clock).groups(), seconds
+            )
+        ]
 
     def _parse(self, header: bytes, block: bytes) -> list[Requests]:
         if not block.isascii():
