@@ -176,7 +176,9 @@ class Evidence:
     def _noted(self, census: Census, lost: Mapping[date, int]) -> LastCensus:
         key, inserts, deletes = None, 0, 0
         if self._key and census.days:
-            query, newest = 'select max(:"key") from :"relation" where :"range"', max(census.days)
+            # Without coalesce, the planner may expect no row on so new a day, and scan the table.
+            query = 'select max(:"key") from :"relation" where coalesce(:"range", false)'
+            newest = max(census.days)
             [key] = self._run(query, range=self._on_days(newest, newest)).one()
         if self._last and self._writes:
             came, gone = self._turnover(self._last, census, lost)
