@@ -58,7 +58,7 @@ def load(
         Confirmation | None,
         typer.Option(
             help="Of files that were refused as copies: count all their lines as new, or only "
-            "those of times that the originals do not have.",
+            "those that the originals do not have.",
         ),
     ] = None,
     only: Annotated[

@@ -90,6 +90,15 @@ def test_log_that_follows_its_excerpt_adds_just_the_rest(site, name, is_gone):
     assert site.counts("logs").total() == len(LINES)
 
 
+def test_log_that_follows_a_long_excerpt_that_has_gone_says_how_to_count_the_rest(site):
+    site.log.write_bytes(grep(b"Firefox", WHOLE))
+    site.load()
+    site.log.write_bytes(WHOLE)
+    assert "`etl reload` counts them" in site.etl("load", site.log, "--confirm", "copy").err
+    assert site.etl("reload", "--from", "2025-03-01", "--to", "2025-03-01").code == 0
+    assert site.counts("logs") == counted(WHOLE)
+
+
 def test_pieces_of_a_split_log_and_the_log_count_once(site):
     for start in range(0, len(LINES), 500):
         put(site, start, b"".join(LINES[start : start + 500]))

@@ -29,6 +29,8 @@ class FileResult:
     recovered: int = 0
     # The lines that were counted from another file.
     repeated: int = 0
+    # How many more lines were left out of a confirmed copy than its originals have.
+    surplus: int = 0
     # The formats that were not counted, since their lines may repeat those that were.
     other_formats: list[str] = field(default_factory=list)
 

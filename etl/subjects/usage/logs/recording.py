@@ -32,6 +32,9 @@ def record(work: Work, file: FileState, recovered: LineSummary, read_by: ReadBy)
     summary.add(recovered)
     sample.add_all(recovered.sample)
     result.recovered = recovered.requests
+    if file.copied.similar:
+        originals = file.copied.contained + file.copied.similar
+        result.surplus = max(result.repeated - sum(other.lines for other, _ in originals), 0)
     hours = Sample(dict(file.old_sample.hours) if earlier and not earlier.sample else {})
     hours.add_all(summary.sample)
     has_read = summary.requests or summary.bad or file.copied
