@@ -38,6 +38,19 @@ FIREFOX_OFFLINE = {
     "browser.region.network.url": "",
     "services.settings.server": "data:,#remote-settings-dummy/v1",
 }
+FIREFOX_LEAN = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+    "javascript.options.ion": False,
+    # Without a GPU, each frame is drawn in software.
+    "layout.frame_rate": 10,
+}
 
 
 def _fastest_folder():
@@ -164,7 +177,7 @@ def firefox(tmp_path_factory):
             app="fxdesktop",
             port=0,
             headless=True,
-            prefs=FIREFOX_OFFLINE,
+            prefs=FIREFOX_OFFLINE | FIREFOX_LEAN,
             workspace=folder,
             gecko_log=folder,
         )
