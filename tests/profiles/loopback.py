@@ -64,8 +64,8 @@ def serving(pages):
             site.shutdown()
 
 
-def measure_each(plans):
-    """Each plan's profile or error, from one Chromium."""
+def measure_each(plans, unprofiled):
+    """Each plan's profile or error, from one Chromium, which then loads `unprofiled()` plainly."""
 
     async def run():
         results = {}
@@ -78,6 +78,7 @@ def measure_each(plans):
                     results[name] = await record(browser, plan, None, lambda _: None)
                 except EtlError as error:
                     results[name] = error
+            await (await browser.new_page()).goto(unprofiled(), timeout=120_000)
         return results
 
     # The tests' own Playwright holds this thread's event loop.

@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from etl.subjects.profiles.browser import ProfilerPlan, find_program
-from tests.harness import wait_until
+from etl.subjects.profiles.browser import ProfilerPlan
 from tests.profiles.loopback import calls_by_place, held, measure_each, serving
 
 
@@ -151,7 +150,13 @@ def runs(site):
     plans = {"working": ProfilerPlan([f"{site.url}/{path}" for path in paths], wait=0, timeout=120)}
     for path, timeout in {"absent": 120, "account": 120, "private": 120, "hung": 2}.items():
         plans[path] = ProfilerPlan([f"{site.url}/{path}?k=s3cret"], wait=0.3, timeout=timeout)
-    return measure_each(plans)
+
+    def strict_again():
+        # Hold the page's load until it has told what it saw, as the first time.
+        del site.released["strict"]
+        return f"{site.url}/strict"
+
+    return measure_each(plans, strict_again)
 
 
 @pytest.fixture(scope="module")
@@ -231,15 +236,10 @@ def test_calls_belong_to_the_url_of_their_moment(site, calls, profile):
     assert "s3cret" not in repr(profile)
 
 
-def test_page_under_a_strict_policy_behaves_as_without_the_profiler(site, calls, chromium):
-    (profiled,) = site.told
-    # The profiler's own program, since the headless shell has other globals.
-    with chromium.browser_type.launch(executable_path=find_program(None)) as browser:
-        page = browser.new_page()
-        page.goto(f"{site.url}/strict")
-        wait_until(lambda: page.title() == "" and len(site.told) == 2)
+def test_page_under_a_strict_policy_behaves_as_without_the_profiler(site, calls):
+    profiled, plain = site.told
 
-    assert json.loads(profiled) == json.loads(site.told[1])
+    assert json.loads(profiled) == json.loads(plain)
     assert json.loads(profiled)[-2:] == ["EvalError", True]
     assert calls[f"{site.url}/strict", "127.0.0.1"]["Window.postMessage"] == 1
 
