@@ -1,4 +1,4 @@
-// The shell: draws the tab that the URL names, afresh whenever the URL changes.
+// The shell: draws the tab that the URL names, and redraws it whenever the URL changes.
 import { report } from "./kit/api.js";
 import { failure } from "./kit/card.js";
 import { html, updateChildren } from "./kit/dom.js";
@@ -9,31 +9,31 @@ import { href, markDrawn, onChange, param } from "./kit/state.js";
 import { hideTooltip } from "./kit/tooltip.js";
 import { TABS } from "./tabs/index.js";
 
-const SHARED = ["range", "from", "to", "source", "segment", "people"];
+const SHARED_PARAMS = ["range", "from", "to", "source", "segment", "people"];
 const main = document.querySelector("main");
 const [heading, grid] = [main.querySelector("h1"), main.querySelector(".grid")];
 const loadingNote = grid.firstElementChild;
 let shownTabs = [];
 let areTabsKnown = false;
-let latest = 0;
+let latestDrawId = 0;
 let drawnWidth = 0;
 let drawnTab = null;
 
 const currentTab = () => TABS.find((tab) => tab.id === param("tab")) ?? TABS[0];
 
 async function draw() {
-  const turn = ++latest;
+  const drawId = ++latestDrawId;
   const tab = currentTab();
   drawnWidth = main.clientWidth;
   main.ariaBusy = "true";
   await released();
-  if (turn !== latest) return;
+  if (drawId !== latestDrawId) return;
   document.title = `${tab.title} · Usage Warehouse`;
   drawTabs();
   if (tab !== drawnTab) clearFor(tab);
   let content;
   try {
-    content = await tab.render(() => turn === latest);
+    content = await tab.render(() => drawId === latestDrawId);
   } catch (error) {
     content = [
       html("div.toolbar", {}, rangeControls(askedRange())),
@@ -41,7 +41,7 @@ async function draw() {
     ];
   }
   await released();
-  if (turn !== latest) return;
+  if (drawId !== latestDrawId) return;
   rememberFocus();
   hideTooltip();
   updateChildren(grid, content);
@@ -61,7 +61,7 @@ function clearFor(tab) {
 function drawTabs() {
   const nav = document.getElementById("tabs");
   const unshared = [...new URLSearchParams(location.search).keys()].filter(
-    (name) => !SHARED.includes(name),
+    (name) => !SHARED_PARAMS.includes(name),
   );
   const cleared = Object.fromEntries(unshared.map((name) => [name, null]));
   const tabs = TABS.filter((tab) => shownTabs.includes(tab) || tab === currentTab());
@@ -83,7 +83,7 @@ function drawTabs() {
   restoreFocus();
 }
 
-/** Asks at each change of the URL, until every tab has answered. */
+/** Lists the tabs that have data. If a check fails, it runs again at the next change of URL. */
 async function findTabs() {
   if (areTabsKnown) return;
   const answers = await Promise.allSettled(TABS.map((tab) => tab.hasData()));
@@ -98,12 +98,12 @@ async function findTabs() {
 }
 
 async function labelDemo() {
-  // The tab reports a failure, where the reader is looking.
+  // The tab makes the same request, and shows the error if it fails.
   const [extent] = await report("extent").catch(() => []);
   document.getElementById("demo").hidden = !extent?.is_demo;
 }
 
-/** A link to a fragment would be a step in the history, and would draw the page again. */
+/** Moves the focus by script, since following the link would add a history entry and redraw. */
 function skip(event) {
   event.preventDefault();
   main.querySelector(event.target.dataset.target)?.focus();

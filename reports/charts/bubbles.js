@@ -1,9 +1,10 @@
-// Versions as bubbles inside their family's ring. A bubble's area is its views.
-import { oneStop } from "../kit/arrows.js";
-import { inkOn } from "../kit/colours.js";
+// Versions as bubbles inside their family's ring. A bubble's area is proportional to its views.
+
+import { textColourOn } from "../kit/colours.js";
 import { d3 } from "../kit/d3.js";
 import { clipped, svg, textWidth } from "../kit/dom.js";
 import { percent, shareOf } from "../kit/format.js";
+import { rovingTabindex } from "../kit/roving-tabindex.js";
 import { withTooltip } from "../kit/tooltip.js";
 import { frame, legend } from "./frame.js";
 
@@ -58,11 +59,11 @@ export function bubbles({ families, total, unit, width, label }) {
   );
   // The largest bubble is always named: on a tag, where its name does not fit inside.
   const largest = d3.greatest(root.leaves(), ({ value }) => value);
-  const tagged = wordsIn(largest, share(largest)).isNamed ? null : largest;
+  const tagged = labelInside(largest, share(largest)).isNamed ? null : largest;
   const key = legend(families, width, height + 8);
   return frame(
     { width, height: height + 8 + key.height, label, role: "group" },
-    oneStop(svg("g.bubbles", {}, drawn)),
+    rovingTabindex(svg("g.bubbles", {}, drawn)),
     svg(
       "g",
       { "text-anchor": "middle", "pointer-events": "none", "aria-hidden": "true" },
@@ -73,7 +74,7 @@ export function bubbles({ families, total, unit, width, label }) {
   );
 }
 
-/** Scale and move the rings to fill the box, which their enclosing circle would not. */
+/** Scales the rings to fill the box, since `d3.pack` fits only their enclosing circle. */
 function fit(root, width, tallest) {
   const span = (axis) => [
     d3.min(root.children, (node) => node[axis] - node.r),
@@ -90,8 +91,8 @@ function fit(root, width, tallest) {
   return Math.ceil((bottom - top) * scale + 2 * inset);
 }
 
-/** `{lines, size, isNamed}`: the fullest words that fit inside a bubble. */
-function wordsIn({ r, data }, share) {
+/** `{lines, size, isNamed}`: the longest label that fits inside a bubble. */
+function labelInside({ r, data }, share) {
   const size = Math.max(SMALLEST_TEXT, Math.min(18, r / 4));
   const fits = (lines) =>
     lines.every((line) => Math.hypot(textWidth(line, size, 600), lines.length * size) < 2 * r - 4);
@@ -103,7 +104,7 @@ function wordsIn({ r, data }, share) {
 }
 
 function caption(bubble, share) {
-  const [{ x, y, data }, { lines, size }] = [bubble, wordsIn(bubble, share)];
+  const [{ x, y, data }, { lines, size }] = [bubble, labelInside(bubble, share)];
   return lines.map((line, index) =>
     svg(
       "text",
@@ -111,7 +112,7 @@ function caption(bubble, share) {
         x,
         y: y + (index - (lines.length - 1) / 2) * size * 1.2,
         dy: "0.35em",
-        fill: inkOn(data.colour),
+        fill: textColourOn(data.colour),
         "font-size": size,
         "font-weight": index ? 400 : 600,
       },
@@ -121,8 +122,8 @@ function caption(bubble, share) {
 }
 
 /**
- * The name of the bubble `tagged`, on it. Then each family's, above its ring or else below, where
- * there is room and it covers no other.
+ * Name tags: one on the bubble `tagged`, and one above or below each family's ring, if it fits
+ * without covering another tag or bubble.
  */
 function tags(families, tagged, share, chartWidth) {
   function tagAt(text, middle, y) {
@@ -133,12 +134,12 @@ function tags(families, tagged, share, chartWidth) {
   const name = tagged && `${clipped(tagged.data.label, chartWidth - 90, 12)} ${share(tagged)}`;
   const placed = tagged ? [tagAt(name, tagged.x, tagged.y)] : [];
   for (const family of families.filter(({ children }) => children.length > 1)) {
-    const strangers = families.flatMap((other) => (other === family ? [] : other.children));
+    const otherBubbles = families.flatMap((other) => (other === family ? [] : other.children));
     const isFree = ({ x, y, width }) =>
       placed.every(
         (tag) => Math.abs(tag.x - x) > (tag.width + width) / 2 || Math.abs(tag.y - y) > TAG_HEIGHT,
       ) &&
-      strangers.every(
+      otherBubbles.every(
         (bubble) =>
           bubble.r < SMALLEST_TEXT ||
           Math.hypot(Math.max(0, Math.abs(bubble.x - x) - width / 2), bubble.y - y) > bubble.r + 2,

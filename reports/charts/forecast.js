@@ -1,5 +1,5 @@
-// A forecast's range, in a panel beside a chart's facts. It has a time scale of its own, since it
-// may lie years ahead, and no line leads into it.
+// A forecast's range, in a panel beside the measured data. It has its own time scale, since it
+// may lie years ahead, and is not joined to the chart's line.
 import { d3 } from "../kit/d3.js";
 import { formatMonth, lengthOf } from "../kit/dates.js";
 import { svg, textWidth } from "../kit/dom.js";
@@ -20,7 +20,7 @@ export function forecastPanel({ expected, earliest, latest }, { width, bottom, l
   const at = d3.scaleLinear([1, place(latest)], [first, last])(place(expected));
   const label = formatMonth(expected);
   const half = textWidth(label, 12, 600) / 2;
-  // The words keep clear of the range, on whichever side of it has more room.
+  // Put the labels above or below the range's bar, wherever there is more room.
   const isLow = level > (MARGIN.top + bottom) / 2;
   const box = { x: left, y: MARGIN.top, width: width - left - 1, height: bottom - MARGIN.top };
   const onAxis = (x, anchor, day) =>

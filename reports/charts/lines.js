@@ -4,7 +4,7 @@ import { d3 } from "../kit/d3.js";
 import { svg } from "../kit/dom.js";
 import { frame, legend } from "./frame.js";
 import { markPatterns } from "./marks.js";
-import { columnOf, MARGIN, reading, runsOf, timeAxis, valueAxis } from "./periods.js";
+import { columnOf, cursorHandlers, MARGIN, runsOf, timeAxis, valueAxis } from "./periods.js";
 
 const DASHES = [null, "7 3", "2 3", "9 3 2 3"];
 const MOST_DOTS = 45;
@@ -21,7 +21,7 @@ export function lineChart({ periods, series, by, isCount, width, label, describe
   const x = d3.scaleLinear([0, periods.length], [MARGIN.left, width]);
   const y = d3.scaleLinear([low, high === low ? 1 : high], [bottom, MARGIN.top]).nice(4);
   const ticks = y.ticks(4).filter((tick) => !isCount || Number.isInteger(tick));
-  // An earlier definition's figures are final, and join each other, though not the current one's.
+  // An earlier definition's figures are final. They form a separate line.
   const isFinal = ({ mark }) => !mark || mark === "earlier";
   const runs = runsOf(
     periods.map(({ mark }) => ({ mark })),
@@ -58,7 +58,7 @@ export function lineChart({ periods, series, by, isCount, width, label, describe
     );
   }
 
-  const veils = runs
+  const overlays = runs
     .filter(({ mark }) => mark)
     .map(({ first, end, mark }) =>
       svg("rect", {
@@ -75,11 +75,11 @@ export function lineChart({ periods, series, by, isCount, width, label, describe
       height: bottom + MARGIN.bottom + 4 + key.height,
       label: `${label}. The arrow keys read each ${by}.`,
       tabindex: 0,
-      ...reading(periods, x, cursor, describe),
+      ...cursorHandlers(periods, x, cursor, describe),
     },
     svg("defs", {}, ...[...marks.values()].map(({ pattern }) => pattern)),
     valueAxis(y, ticks, width, tickText),
-    veils,
+    overlays,
     series.map(line),
     timeAxis(periods, by, x, bottom),
     cursor,

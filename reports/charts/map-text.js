@@ -1,15 +1,15 @@
-// What the map says in words: the cities' names, the places that it cannot show, and its sizes.
+// The map's text: city labels, the list of places without coordinates, and the size legend.
 import { d3 } from "../kit/d3.js";
 import { clipped, svg, textWidth } from "../kit/dom.js";
 import { compact } from "../kit/format.js";
 
-export const SMALLEST = 3;
-export const SHELF_SLOT = 124;
+export const MIN_RADIUS = 3;
+export const UNLOCATED_WIDTH = 124;
 const ALWAYS_NAMED = 3;
 
 /**
- * Names beside the most telling pies, wherever one covers no pie and no other name. The first few
- * with a mark are what the map is for, so their names may cover a pie.
+ * Labels for the first pies of `shown`, placed so as to cover no pie and no other label. The first
+ * few that have a `mark` (a failure figure) matter most, so their labels may cover a pie.
  */
 export function labels(shown, width, height) {
   const pies = shown.map(({ at: [x, y], r }) => [x - r, y - r, x + r, y + r]);
@@ -45,37 +45,37 @@ export function labels(shown, width, height) {
   });
 }
 
-export function shelf(places, { width, top, markerOf, radiusOf }) {
+export function unlocatedList(places, { width, top, markerOf, radiusOf }) {
   if (!places.length) return { node: null, height: 0 };
-  const across = Math.floor(width / SHELF_SLOT);
-  const reach = Math.max(10, d3.max(places, radiusOf));
+  const across = Math.floor(width / UNLOCATED_WIDTH);
+  const maxRadius = Math.max(10, d3.max(places, radiusOf));
   const items = places.map((place, index) => {
-    const x = (index % across) * SHELF_SLOT + reach + 2;
-    const y = top + 32 + reach + Math.floor(index / across) * (2 * reach + 8);
+    const x = (index % across) * UNLOCATED_WIDTH + maxRadius + 2;
+    const y = top + 32 + maxRadius + Math.floor(index / across) * (2 * maxRadius + 8);
     markerOf(place).setAttribute("transform", `translate(${x},${y})`);
-    const name = clipped(place.name, SHELF_SLOT - 2 * reach - 14, 12);
-    return [markerOf(place), svg("text", { x: x + reach + 6, y: y + 4 }, name)];
+    const name = clipped(place.name, UNLOCATED_WIDTH - 2 * maxRadius - 14, 12);
+    return [markerOf(place), svg("text", { x: x + maxRadius + 6, y: y + 4 }, name)];
   });
   const heading = svg("text.legend", { y: top + 22 }, "Not on the map, for want of a city");
-  const height = 30 + Math.ceil(places.length / across) * (2 * reach + 8);
-  return { node: svg("g.shelf", {}, heading, items), height };
+  const height = 30 + Math.ceil(places.length / across) * (2 * maxRadius + 8);
+  return { node: svg("g.unlocated", {}, heading, items), height };
 }
 
-/** Sample circles, which end at `right`, or start at the left if that is 0. */
+/** The legend of pie sizes, right-aligned at `right`, or left-aligned if that is 0. */
 export function sizeKey(scale, unit, right, top) {
   const round = scale.ticks(4).findLast(Number.isInteger) || 1;
-  const values = [round / 10, round].filter((v) => Number.isInteger(v) && scale(v) >= SMALLEST);
-  const reach = Math.max(11, scale(round));
+  const values = [round / 10, round].filter((v) => Number.isInteger(v) && scale(v) >= MIN_RADIUS);
+  const maxRadius = Math.max(11, scale(round));
   let x = 1;
   const items = values.map((value) => {
     const [r, text] = [scale(value), `${compact(value)} ${unit}${value === 1 ? "" : "s"}`];
     const item = [
-      svg("circle.rim", { cx: x + r, cy: reach, r }),
-      svg("text", { x: x + 2 * r + 6, y: reach + 4 }, text),
+      svg("circle.rim", { cx: x + r, cy: maxRadius, r }),
+      svg("text", { x: x + 2 * r + 6, y: maxRadius + 4 }, text),
     ];
     x += 2 * r + 22 + textWidth(text, 12);
     return item;
   });
   const transform = `translate(${right && right - x + 12},${top})`;
-  return { node: svg("g.legend", { transform }, items), height: 2 * reach + 2 };
+  return { node: svg("g.legend", { transform }, items), height: 2 * maxRadius + 2 };
 }

@@ -1,28 +1,28 @@
-// A zoomable world with a pie for each place. Places without coordinates stand in a row below it.
+// A zoomable world with a pie for each place. Places without coordinates are listed below it.
 import { d3 } from "../kit/d3.js";
 import { svg } from "../kit/dom.js";
 import { hideTooltip, showTooltip, withTooltip } from "../kit/tooltip.js";
 import { frame, legend } from "./frame.js";
-import { labels, SHELF_SLOT, SMALLEST, shelf, sizeKey } from "./map-text.js";
+import { labels, MIN_RADIUS, sizeKey, UNLOCATED_WIDTH, unlocatedList } from "./map-text.js";
 import { pie, rateFills } from "./pie.js";
 
 export const MOST_PIES = 400;
-const DEEPEST_ZOOM = 256;
+const MAX_ZOOM = 256;
 const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-let made = 0;
+let lastId = 0;
 let lastProjected = null;
 
 /**
- * `places` are `{id, name, mark, longitude, latitude, value, slices}`, the most telling first.
+ * `places` are `{id, name, mark, longitude, latitude, value, slices}`, the most important first.
  * `view` is `[longitude, latitude, zoom]`, or null to fit the places. Returns the `chart`, its
- * `zoomBy(factor)` and `fit()`, and how many places found no room on the shelf.
+ * `zoomBy(factor)` and `fit()`, and `unshown`, the places that the list below had no room for.
  */
 export function worldMap(options) {
   const { world, places, width, label, unit, hasRate, chosen, describe, onChoose } = options;
   const { height, box, projection, paths } = projected(world, width);
   const largest = d3.max(places, ({ value }) => value);
   const scale = d3.scaleSqrt([0, largest], [0, Math.max(11, width / 50)]);
-  const radiusOf = ({ value }) => Math.max(SMALLEST, scale(value));
+  const radiusOf = ({ value }) => Math.max(MIN_RADIUS, scale(value));
   const fills = rateFills();
 
   const [located, unlocated] = [true, false].map((has) =>
@@ -45,7 +45,7 @@ export function worldMap(options) {
   const markerOf = (place) => markers.get(place) ?? markers.set(place, marker(place)).get(place);
 
   const hairline = { "vector-effect": "non-scaling-stroke", "stroke-linejoin": "round" };
-  const ground = svg(
+  const basemap = svg(
     "g",
     {},
     svg("path.graticule", { d: paths.graticule, ...hairline }),
@@ -54,20 +54,20 @@ export function worldMap(options) {
   );
   const pies = svg("g.pies");
   const names = svg("g", { "font-size": 11, "font-weight": 550, "pointer-events": "none" });
-  const clip = `map-${++made}`;
+  const clip = `map-${++lastId}`;
   const area = { width, height, rx: 10 };
   const viewport = svg(
     "g.viewport",
     { "clip-path": `url(#${clip})` },
     svg("rect.sea", area),
-    ground,
+    basemap,
     pies,
     names,
   );
 
   let current = null;
   function draw({ transform }) {
-    ground.setAttribute("transform", transform);
+    basemap.setAttribute("transform", transform);
     const inView = located
       .map((place) => ({ place, at: transform.apply(points.get(place)), r: radiusOf(place) }))
       .filter(({ at: [x, y], r }) => x > -r && x < width + r && y > -r && y < height + r)
@@ -92,7 +92,7 @@ export function worldMap(options) {
     .zoom()
     .extent(box)
     .translateExtent(box)
-    .scaleExtent([1, DEEPEST_ZOOM])
+    .scaleExtent([1, MAX_ZOOM])
     .clickDistance(4)
     // The wheel and a single finger go on scrolling the page.
     .filter((event) => {
@@ -115,21 +115,21 @@ export function worldMap(options) {
     const room = 0.8 * Math.min(width / (xs[1] - xs[0]), height / (ys[1] - ys[0]));
     centreOn([d3.mean(xs), d3.mean(ys)], Math.max(1, Math.min(12, room)));
   }
-  if (options.view) centreOn(projection(options.view), Math.min(DEEPEST_ZOOM, options.view[2]));
+  if (options.view) centreOn(projection(options.view), Math.min(MAX_ZOOM, options.view[2]));
   else fit();
   zoom.on("end", ({ transform }) => {
     hideTooltip();
     options.onView([...projection.invert(transform.invert([width / 2, height / 2])), transform.k]);
   });
 
-  const shelved = unlocated.slice(0, 2 * Math.floor(width / SHELF_SLOT));
-  const below = shelf(shelved, { width, top: height, markerOf, radiusOf });
+  const listed = unlocated.slice(0, 2 * Math.floor(width / UNLOCATED_WIDTH));
+  const below = unlocatedList(listed, { width, top: height, markerOf, radiusOf });
   const key = legend(hasRate ? fills.key : [], width, height + below.height + 10);
   const sizesTop = height + below.height + 10 + (width < 700 && hasRate ? key.height + 6 : 0);
   const sizes = sizeKey(scale, unit, width < 700 ? 0 : width, sizesTop);
 
-  const stops = [...located, ...shelved];
-  function read(index) {
+  const stops = [...located, ...listed];
+  function focusPlace(index) {
     markers.get(current)?.classList.remove("current");
     current = stops[Math.max(0, Math.min(stops.length - 1, index))];
     const transform = d3.zoomTransform(viewport);
@@ -152,8 +152,9 @@ export function worldMap(options) {
     const [index, pan] = [stops.indexOf(current), PANS[event.key]];
     const step = 80 / d3.zoomTransform(viewport).k;
     if (pan && event.shiftKey) zoom.translateBy(surface, pan[0] * step, pan[1] * step);
-    else if (pan) read(index - d3.sum(pan));
-    else if (event.key === "Home" || event.key === "End") read(event.key === "End" ? Infinity : 0);
+    else if (pan) focusPlace(index - d3.sum(pan));
+    else if (event.key === "Home" || event.key === "End")
+      focusPlace(event.key === "End" ? Infinity : 0);
     else if (event.key === "+" || event.key === "=") zoomBy(2);
     else if (event.key === "-") zoomBy(0.5);
     else if (event.key === "0") fit();
@@ -186,7 +187,7 @@ export function worldMap(options) {
     key.node,
     sizes.node,
   );
-  return { chart, zoomBy, fit, unshown: unlocated.slice(shelved.length) };
+  return { chart, zoomBy, fit, unshown: unlocated.slice(listed.length) };
 }
 
 /** Cached for the last width, since projecting the outlines is most of a redraw's work. */

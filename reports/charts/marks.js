@@ -1,4 +1,4 @@
-// The patterns that mark a period whose figure is not final, or not there.
+// The patterns that mark a period whose figure is incomplete or missing.
 import { svg } from "../kit/dom.js";
 
 const MARKS = {
@@ -10,14 +10,14 @@ const MARKS = {
   unwatched: { label: "Not watched", path: "M0 0l8 8M8 0l-8 8", width: 0.8 },
   earlier: { label: "Earlier definition", path: "M2 0v8M6 0v8", width: 0.5 },
 };
-let made = 0;
+let lastId = 0;
 
 /** A Map from each mark that is in use to its `{label, colour, pattern}`. */
 export function markPatterns(used) {
   const entries = Object.entries(MARKS).filter(([mark]) => used.includes(mark));
   return new Map(
     entries.map(([mark, { label, path, width }]) => {
-      const id = `mark-${++made}`;
+      const id = `mark-${++lastId}`;
       const pattern = svg(
         "pattern",
         { id, width: 8, height: 8, patternUnits: "userSpaceOnUse" },

@@ -6,7 +6,7 @@ import { hideTooltip, isTouch, showTooltip } from "../kit/tooltip.js";
 
 export const MARGIN = { top: 10, bottom: 28, left: 44 };
 
-/** Stretches of neighbours that are drawn as one shape. A marked period with views is alone. */
+/** Groups consecutive periods to draw as one shape. A marked period with data is its own run. */
 export function runsOf(periods, markOf) {
   const runs = [];
   periods.forEach((period, index) => {
@@ -36,14 +36,14 @@ export function valueAxis(y, ticks, width, format) {
   );
 }
 
-/** The places of the minutes that are round times, at least `least` apart. */
+/** The indexes of the minutes that fall on round times, at least `least` minutes apart. */
 function roundTimes(minutes, least) {
   const step = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360].find((round) => round >= least) ?? 720;
   const ofDay = ({ tick }) => 60 * tick.slice(0, 2) + Number(tick.slice(3));
   return d3.range(minutes.length).filter((index) => ofDay(minutes[index]) % step === 0);
 }
 
-/** A minute brings its own `tick`, as 14:05. */
+/** When `by` is "minute", each period supplies its `tick` label, such as 14:05. */
 export function timeAxis(periods, by, x, bottom) {
   const width = x.range()[1];
   const pattern = by === "month" ? "%b %Y" : "%-d %b";
@@ -67,7 +67,7 @@ export function timeAxis(periods, by, x, bottom) {
 }
 
 /** Handlers that move a cursor, with its tooltip, by the pointer or the keyboard. */
-export function reading(periods, x, cursor, describe) {
+export function cursorHandlers(periods, x, cursor, describe) {
   let current = periods.length - 1;
   function show(chart, index, clientY) {
     current = Math.max(0, Math.min(periods.length - 1, index));

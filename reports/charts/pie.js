@@ -4,26 +4,32 @@ import { svg } from "../kit/dom.js";
 
 const GRADES = [
   { from: 0, label: "Under 5% fail", colour: "#5b9bd5" },
-  { from: 5, label: "5 to 20%", colour: "#f3d27a", path: "M2 2h.1", ink: "#6d4600", width: 1.3 },
-  { from: 20, label: "20 to 50%", colour: "#ee8f3b", path: "M0 5l5-5", ink: "#6b2f00", width: 0.8 },
-  { from: 50, label: "50% or more", colour: "#b5182b", path: "M0 0l5 5M0 5l5-5", ink: "#fff" },
+  { from: 5, label: "5 to 20%", colour: "#f3d27a", path: "M2 2h.1", stroke: "#6d4600", width: 1.3 },
+  {
+    from: 20,
+    label: "20 to 50%",
+    colour: "#ee8f3b",
+    path: "M0 5l5-5",
+    stroke: "#6b2f00",
+    width: 0.8,
+  },
+  { from: 50, label: "50% or more", colour: "#b5182b", path: "M0 0l5 5M0 5l5-5", stroke: "#fff" },
 ];
 const NO_RATE = "#8e7cc3";
-let made = 0;
+let lastId = 0;
 
 const gradeOf = (rate) => GRADES.findLastIndex(({ from }) => rate >= from);
 export const rateColour = (rate) => (rate == null ? NO_RATE : GRADES[gradeOf(rate)].colour);
 
 /** `{defs, key, fillOf(rate)}` for one SVG. */
 export function rateFills() {
-  const ids = GRADES.map(() => `rate-${++made}`);
-  const patterns = GRADES.map(({ colour, path, ink, width = 0.6 }, index) =>
+  const ids = GRADES.map(() => `rate-${++lastId}`);
+  const patterns = GRADES.map(({ colour, path, stroke, width = 0.6 }, index) =>
     svg(
       "pattern",
       { id: ids[index], width: 5, height: 5, patternUnits: "userSpaceOnUse" },
       svg("rect", { width: 5, height: 5, fill: colour }),
-      path &&
-        svg("path", { d: path, stroke: ink, "stroke-width": width, "stroke-linecap": "round" }),
+      path && svg("path", { d: path, stroke, "stroke-width": width, "stroke-linecap": "round" }),
     ),
   );
   const fill = (index) => (GRADES[index].path ? `url(#${ids[index]})` : GRADES[index].colour);
@@ -42,7 +48,7 @@ export function pie(slices, radius, fillOf) {
     .sort(null)
     .value(({ value }) => value)(slices);
   return [
-    // Keeps the smallest pie within a finger's reach.
+    // An invisible hit area, so that a small pie can still be tapped.
     svg("circle", { r: Math.max(radius, 9), fill: "transparent" }),
     arcs.map((each) =>
       svg("path.slice", {

@@ -1,15 +1,16 @@
 // Bars that each split a whole into parts, against a limit for the first part.
-import { oneStop } from "../kit/arrows.js";
+
 import { d3 } from "../kit/d3.js";
 import { svg, textWidth } from "../kit/dom.js";
+import { rovingTabindex } from "../kit/roving-tabindex.js";
 import { withTooltip } from "../kit/tooltip.js";
 import { frame, legend, limitLine } from "./frame.js";
 
 const [ROW, THICKNESS, GAP] = [25, 15, 10];
 
 /**
- * `bars` are `{label, text, isStrong, shares, tooltip}`, with a share for each of `parts`, which are
- * `{label, colour}`. `limit` is `{label, share}`.
+ * `bars` are `{label, text, isStrong, shares, tooltip}`, with a share for each of `parts`, which
+ * are `{label, colour}`. `limit` is `{label, share}`.
  */
 export function shareBars({ bars, parts, limit, width, label }) {
   const room = (key) => d3.max(bars, (bar) => textWidth(bar[key], 12, 600)) + GAP;
@@ -46,7 +47,7 @@ export function shareBars({ bars, parts, limit, width, label }) {
   const key = legend([...parts, { label: limit.label, isLimit: true }], width, bottom + 10);
   return frame(
     { width, height: bottom + 10 + key.height, label, role: "group" },
-    oneStop(svg("g", {}, bars.map(row))),
+    rovingTabindex(svg("g", {}, bars.map(row))),
     limitLine({ x1: at, x2: at, y1: 0, y2: bottom }),
     key.node,
   );

@@ -1,10 +1,10 @@
-// One share over days, weeks or months, against a limit. The line joins complete periods alone.
+// One share over days, weeks or months, against a limit. The line joins only complete periods.
 import { d3 } from "../kit/d3.js";
 import { svg } from "../kit/dom.js";
 import { forecastPanel, forecastWidth } from "./forecast.js";
 import { frame, legend, limitLine } from "./frame.js";
 import { markPatterns } from "./marks.js";
-import { columnOf, MARGIN, reading, runsOf, timeAxis, valueAxis } from "./periods.js";
+import { columnOf, cursorHandlers, MARGIN, runsOf, timeAxis, valueAxis } from "./periods.js";
 
 const LEAST_SPAN = 2;
 const MOST_DOTS = 60;
@@ -58,7 +58,7 @@ export function shareLine({ periods, line, limit, forecast, by, width, label, de
       height: top + key.height,
       label: `${label}. The arrow keys read each ${by}.`,
       tabindex: 0,
-      ...reading(periods, x, cursor, describe),
+      ...cursorHandlers(periods, x, cursor, describe),
     },
     svg("defs", {}, ...[...marks.values()].map(({ pattern }) => pattern)),
     valueAxis(y, y.ticks(4), right, (tick) => `${tick}%`),
@@ -71,7 +71,7 @@ export function shareLine({ periods, line, limit, forecast, by, width, label, de
   );
 }
 
-/** Room around the shares, enough that noise does not look like a trend. */
+/** The y domain, padded so that noise does not look like a trend. */
 function span(shares) {
   const [low, high] = d3.extent(shares);
   const room = Math.max((high - low) / 10, (LEAST_SPAN - (high - low)) / 2);

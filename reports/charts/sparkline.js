@@ -1,4 +1,4 @@
-// A tile's figure over time, as small columns. One that is not final is faint; one unknown, absent.
+// A tile's figure over time, as small columns. Incomplete periods are faint.
 import { d3 } from "../kit/d3.js";
 import { svg } from "../kit/dom.js";
 import { withTooltip } from "../kit/tooltip.js";
@@ -7,7 +7,7 @@ import { frame } from "./frame.js";
 const HEIGHT = 26;
 const WIDEST = 14;
 
-/** `periods` come from `periodsOf`, each with a `value` or null. `describe` gives a tooltip's rows. */
+/** `periods` come from `periodsOf`, each with a `value` or null. `describe` gives tooltip rows. */
 export function sparkline({ periods, colour, width, label, describe }) {
   const step = Math.min(WIDEST, width / periods.length);
   const y = d3.scaleLinear([0, d3.max(periods, ({ value }) => value) || 1], [0, HEIGHT]);

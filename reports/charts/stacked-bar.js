@@ -1,15 +1,16 @@
 // One bar, split into its parts.
-import { oneStop } from "../kit/arrows.js";
-import { inkOn } from "../kit/colours.js";
+
+import { textColourOn } from "../kit/colours.js";
 import { d3 } from "../kit/d3.js";
 import { svg, textWidth } from "../kit/dom.js";
 import { amount, percent, shareOf } from "../kit/format.js";
+import { rovingTabindex } from "../kit/roving-tabindex.js";
 import { withTooltip } from "../kit/tooltip.js";
 import { frame, legend } from "./frame.js";
 
 /**
- * `parts` are `{label, colour, value}`, and may bring their `shareText`. A bar of 20 px or more has
- * its shares and a legend, and the keyboard reads it.
+ * `parts` are `{label, colour, value}`, with an optional `shareText`. A bar at least 20 px thick
+ * also gets labels, a legend and keyboard navigation.
  */
 export function stackedBar({ parts, width, thickness = 32, label }) {
   const total = d3.sum(parts, ({ value }) => value);
@@ -18,7 +19,7 @@ export function stackedBar({ parts, width, thickness = 32, label }) {
   const entries = parts.map((part) => ({ ...part, label: `${part.label} ${shareText(part)}` }));
   const key = thickness >= 20 && legend(entries, width, thickness + 8);
 
-  function piece(part, index) {
+  function drawPart(part, index) {
     const length = (width * part.value) / total;
     const x = (width * ends[index]) / total - length;
     const text = shareText(part);
@@ -40,7 +41,7 @@ export function stackedBar({ parts, width, thickness = 32, label }) {
       }),
       key &&
         length > textWidth(text, 12, 600) + 12 &&
-        svg("text", { ...middle, fill: inkOn(part.colour), "font-weight": 600 }, text),
+        svg("text", { ...middle, fill: textColourOn(part.colour), "font-weight": 600 }, text),
     );
   }
 
@@ -51,8 +52,8 @@ export function stackedBar({ parts, width, thickness = 32, label }) {
       label: `${label}: ${entries.map((entry) => entry.label).join(", ")}`,
       role: key ? "group" : "img",
     },
-    parts.map((part, index) => part.value > 0 && piece(part, index)),
+    parts.map((part, index) => part.value > 0 && drawPart(part, index)),
     key?.node,
   );
-  return key ? oneStop(chart) : chart;
+  return key ? rovingTabindex(chart) : chart;
 }

@@ -1,15 +1,15 @@
 // Series stacked over days, weeks or months. A marked period stands apart from its neighbours
 // under a pattern, so no band ever slopes down to a figure that is incomplete or absent.
-import { inkOn } from "../kit/colours.js";
+import { textColourOn } from "../kit/colours.js";
 import { d3 } from "../kit/d3.js";
 import { svg, textWidth } from "../kit/dom.js";
 import { compact } from "../kit/format.js";
 import { frame, legend } from "./frame.js";
 import { markPatterns } from "./marks.js";
-import { columnOf, MARGIN, reading, runsOf, timeAxis, valueAxis } from "./periods.js";
+import { columnOf, cursorHandlers, MARGIN, runsOf, timeAxis, valueAxis } from "./periods.js";
 
 /**
- * `periods` come from `periodsOf`, each with `values`: a Map by series key, or null to draw nothing.
+ * `periods` come from `periodsOf`, each with `values`: a Map by series key, or null for a gap.
  * `series` are `{key, label, short, colour}`, from the bottom up, and `key` is the legend if it is
  * not the series. `describe(period)` gives the tooltip's rows. Shares that are not `isWhole` do not
  * add up to 100%, so the axis fits them.
@@ -26,7 +26,7 @@ export function timeChart({
   describe,
 }) {
   const bottom = (width < 600 ? 250 : 340) - MARGIN.bottom;
-  // A short week has fewer views, but as fair a share.
+  // A period that the range cuts short has too few views, but its shares are still valid.
   const markOf = ({ state, isCut }) =>
     state === "complete" ? (isCut && !isShare ? "cut" : null) : state;
   const layers = d3
@@ -58,10 +58,10 @@ export function timeChart({
   const bands = layers.map((layer) =>
     svg("path", { fill: layer.key.colour, d: filled.map((run) => outline(layer, run)).join("") }),
   );
-  const veils = runs
+  const overlays = runs
     .filter(({ mark }) => mark)
     .map(({ first, end, mark }) => [
-      svg("rect.veil", { ...column(first, end), "fill-opacity": 0.5 }),
+      svg("rect.dimmer", { ...column(first, end), "fill-opacity": 0.5 }),
       svg("rect", { ...column(first, end), fill: marks.get(mark).colour, "data-mark": mark }),
     ]);
 
@@ -73,12 +73,12 @@ export function timeChart({
       height: bottom + MARGIN.bottom + 4 + legendBox.height,
       label: `${label}. The arrow keys read each ${by}.`,
       tabindex: 0,
-      ...reading(periods, x, cursor, describe),
+      ...cursorHandlers(periods, x, cursor, describe),
     },
     svg("defs", {}, ...[...marks.values()].map(({ pattern }) => pattern)),
     valueAxis(y, ticks, width, isShare ? (tick) => `${tick}%` : compact),
     svg("g.bands", { "stroke-width": 0.6, "stroke-linejoin": "round" }, bands),
-    veils,
+    overlays,
     layers.map((layer) => bandLabel(layer, filled, x, y)),
     timeAxis(periods, by, x, bottom),
     cursor,
@@ -105,7 +105,7 @@ function bandLabel(layer, runs, x, y) {
       const font = { "font-size": 11, "font-weight": 600, "text-anchor": "middle" };
       return svg(
         "text",
-        { x: best.x, y: best.y, dy: "0.35em", fill: inkOn(colour), ...font },
+        { x: best.x, y: best.y, dy: "0.35em", fill: textColourOn(colour), ...font },
         text,
       );
     }

@@ -1,9 +1,9 @@
-// What a download holds and what it lacks, for its name, its rows and its caption.
+// Describes a download's range, filters and gaps, in its file name, its columns and its caption.
 import { formatRange } from "./dates.js";
 import { doubtfulDays, doubts } from "./days.js";
 import { counted } from "./format.js";
 
-// Of one part of a name, which may have 255 in all.
+// The limit for each part of a file name. File systems allow 255 bytes in all.
 const MOST_NAME_BYTES = 60;
 
 /**

@@ -1,9 +1,9 @@
-// The catalog's reports. Cards that ask the same question share one reply.
+// Fetches reports from the server. Identical requests share one cached reply.
 import { absolute } from "./state.js";
 
-const FRESH_MS = 30_000;
+const CACHE_MS = 30_000;
 const TIMEOUT_MS = 60_000;
-// The page words its own notes, and the server's would cost it several more queries.
+// The page does not show the server's notes, which take several more queries.
 const WITHOUT_NOTES = { "Report-Notes": "omit" };
 const replies = new Map();
 let expires = 0;
@@ -26,24 +26,24 @@ export function reportUrl(name, options) {
 
 /** A report's rows, which callers share and must not change. */
 export function report(name, options = {}) {
-  // All expire together, so that old figures do not stand beside new ones.
+  // All expire together, so that stale and fresh figures are never shown side by side.
   if (Date.now() > expires) {
     replies.clear();
-    expires = Date.now() + FRESH_MS;
+    expires = Date.now() + CACHE_MS;
   }
   const url = reportUrl(name, options);
   if (!replies.has(url)) {
-    const reply = ask(url);
+    const reply = fetchRows(url);
     replies.set(url, reply);
     reply.catch(() => replies.delete(url));
   }
   return replies.get(url);
 }
 
-/** A report without options, as it is at this moment. */
-export const freshReport = (name) => ask(`api/${name}`);
+/** A report that takes no options, bypassing the cache. */
+export const freshReport = (name) => fetchRows(`api/${name}`);
 
-async function ask(url) {
+async function fetchRows(url) {
   let response;
   try {
     response = await fetch(absolute(url), {
@@ -53,7 +53,7 @@ async function ask(url) {
   } catch {
     throw new ReportError("The report server did not answer. Check that it is running.");
   }
-  // A proxy may answer in its place, with a page of its own.
+  // A proxy's error page is not JSON.
   const body = await response.json().catch(() => null);
   if (response.ok && Array.isArray(body)) return body;
   const detail = body?.detail ?? `The server answered ${response.status}, without the report.`;

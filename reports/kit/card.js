@@ -6,23 +6,23 @@ import { LoadError } from "./lazy.js";
 import { released } from "./press.js";
 import { go, param } from "./state.js";
 
-const NARROWEST = 100;
+const MIN_WIDTH = 100;
 
-// The browser says when a card has come onto the page, however long after it was made.
+// A custom element, to learn when a card is attached to the document.
 customElements.define(
   "card-body",
   class extends HTMLElement {
     connectedCallback() {
-      // The cards beside it come first, since they bear on its width.
+      // Wait until its sibling cards are attached too, since they affect its width.
       queueMicrotask(() => this.dispatchEvent(new Event("attach")));
     }
   },
 );
 
 /**
- * `content(card)` is called once the card is on the page, and resolves to nodes. `card.width` is the
- * room for a chart. `size` is "full", "half" or "tile". Each drawing of the page makes its own cards, so a
- * slow reply lands in a card that has already left the page.
+ * `content(card)` is called once the card is attached, and resolves to nodes. `card.width` is the
+ * width for a chart. `size` is "full", "half" or "tile". Each redraw makes new cards, so a late
+ * reply goes to a detached card and is never shown.
  */
 export function card({ id, title, subtitle, controls, size = "full", content }) {
   const body = html("card-body.card-body", {}, placeholder(id));
@@ -44,21 +44,21 @@ export function card({ id, title, subtitle, controls, size = "full", content }) 
   );
   const handle = {
     get width() {
-      // A window that is being resized may for a moment have no room at all.
-      return Math.max(NARROWEST, body.clientWidth);
+      // A window that is being resized may briefly have zero width.
+      return Math.max(MIN_WIDTH, body.clientWidth);
     },
   };
   async function fill() {
-    let filling;
+    let children;
     try {
-      filling = await content(handle);
+      children = await content(handle);
     } catch (error) {
-      filling = failure(error);
+      children = failure(error);
     }
     await released();
     if (!section.isConnected) return;
     rememberFocus();
-    body.replaceChildren(...nodes(filling));
+    body.replaceChildren(...nodes(children));
     section.ariaBusy = "false";
     restoreFocus();
   }
@@ -66,7 +66,7 @@ export function card({ id, title, subtitle, controls, size = "full", content }) 
   return section;
 }
 
-/** An inert copy of the card's last content, which keeps the layout still while it loads. */
+/** An inert copy of the card's last content, which prevents layout shift while it loads. */
 function placeholder(id) {
   const last = document.querySelector(`#${CSS.escape(id)} > .card-body`);
   if (!last) return html("p.state", {}, "Loading…");
@@ -92,7 +92,7 @@ function remedyFor(error) {
   return html("a.button", { href }, "Open the default report");
 }
 
-/** A line across the page. `tone` is "info" or "warning". */
+/** A full-width message. `tone` is "info" or "warning". */
 export const notice = (tone, ...content) => html(`p.notice.${tone}`, { role: "note" }, content);
 
 export const footnotes = (lines) =>
@@ -103,7 +103,7 @@ export const footnotes = (lines) =>
     lines.map((line) => html("p", {}, line)),
   );
 
-/** Advice for the screen, which is not printed. A phone has no mouse or keys to speak of. */
+/** A usage hint, which is not printed. Touch screens get `forTouch` instead. */
 export const hint = (text, forTouch = text.replace(/^Click/, "Tap")) =>
   html("span.hint", {}, ` ${isTouchScreen() ? forTouch : text}`);
 

@@ -1,5 +1,5 @@
-// One colour for a name, everywhere. The main hues follow Okabe and Ito's and Paul Tol's palettes
-// for colour-blind readers, and no chart relies on colour alone.
+// Gives each name the same colour in every chart. The main hues follow Okabe and Ito's and Paul
+// Tol's palettes for colour-blind readers, and no chart relies on colour alone.
 import { d3 } from "./d3.js";
 import { html } from "./dom.js";
 
@@ -13,7 +13,7 @@ export const PALETTE = {
   wine: "#9c3064",
   olive: "#999933",
   indigo: "#5a4bb0",
-  // For the folded tail, and for what is not known.
+  // For Other and Unknown.
   grey: "#aab2bf",
   slate: "#667085",
 };
@@ -41,7 +41,7 @@ const NAMED = new Map([
   ["unknown", slate],
   ["Unknown", slate],
 ]);
-const SPARE = [
+const FALLBACKS = [
   "#8c6d4f",
   "#3f8f9c",
   "#8e7cc3",
@@ -55,21 +55,21 @@ const SPARE = [
   "#4f5d2f",
   "#c9c36b",
 ];
-const spares = new Map();
+const assigned = new Map();
 const TINTS = [0, 0.36, 0.14, 0.5];
 
-/** A family's colour. A null name is the folded tail. */
+/** A family's colour. A null name stands for Other. */
 export function colourOf(name) {
   if (name == null) return grey;
-  if (!NAMED.has(name) && !spares.has(name)) spares.set(name, spareFor(name));
-  return NAMED.get(name) ?? spares.get(name);
+  if (!NAMED.has(name) && !assigned.has(name)) assigned.set(name, fallbackFor(name));
+  return NAMED.get(name) ?? assigned.get(name);
 }
 
-/** The colour that the name's letters pick or, if another name has that, the next that is free. */
-function spareFor(name) {
+/** Picks a colour by the name's hash, or the next free one if that is taken. */
+function fallbackFor(name) {
   const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 0);
-  const order = SPARE.map((_, step) => SPARE[(hash + step) % SPARE.length]);
-  const taken = new Set(spares.values());
+  const order = FALLBACKS.map((_, step) => FALLBACKS[(hash + step) % FALLBACKS.length]);
+  const taken = new Set(assigned.values());
   return order.find((colour) => !taken.has(colour)) ?? order[0];
 }
 
@@ -79,7 +79,7 @@ export function versionColour(name, version) {
   return d3.interpolateRgb(colourOf(name), "white")(TINTS[step]);
 }
 
-/** The colour of text that stands on `colour`. */
-export const inkOn = (colour) => (d3.lab(colour).l > 50 ? "#0b1220" : "#ffffff");
+/** A legible text colour for the background `colour`. */
+export const textColourOn = (colour) => (d3.lab(colour).l > 50 ? "#0b1220" : "#ffffff");
 
 export const swatch = (colour) => html("span.swatch", { style: { background: colour } });

@@ -1,17 +1,16 @@
-// A search field that lists matches as one types, after the ARIA combobox pattern.
+// A search field that lists matches as the user types, following the ARIA combobox pattern.
 import { html, isTouchScreen, nodes } from "./dom.js";
 
-const PAUSE_MS = 150;
+const DEBOUNCE_MS = 150;
 const MOST_MATCHES = 8;
 
 /**
- * `search(text, limit)` resolves to `{content, isExact}` matches, best first, and `choose(match)`
- * takes one. Make it once and return the same element from each drawing: the shell leaves it in
- * place.
+ * `search(text, limit)` resolves to `{content, isExact}` matches, best first. `choose(match)` is
+ * called with the one selected. Return the same element from each render, to keep it attached.
  */
 export function combobox({ id, label, placeholder, search, choose }) {
-  let [matches, active, turn] = [[], -1, 0];
-  // Until the reply to the present text comes, the list is that of an older one.
+  let [matches, active, latestSearchId] = [[], -1, 0];
+  // `isCurrent` is false while the list still shows the matches of an earlier text.
   let [isCurrent, wasEntered] = [false, false];
   let timer;
   const list = html("div", { id: `${id}-list`, role: "listbox", "aria-label": "Matches" });
@@ -33,26 +32,26 @@ export function combobox({ id, label, placeholder, search, choose }) {
     "aria-controls": list.id,
     "aria-expanded": "false",
     "data-key": id,
-    oninput: () => ask(PAUSE_MS),
+    oninput: () => startSearch(DEBOUNCE_MS),
     onblur: close,
     onkeydown,
   });
 
-  function forget() {
+  function cancelSearch() {
     clearTimeout(timer);
-    turn++;
+    latestSearchId++;
     [isCurrent, wasEntered] = [false, false];
     activate(-1);
   }
 
   function close() {
-    forget();
+    cancelSearch();
     show([], "");
   }
 
-  function ask(pause) {
-    forget();
-    const [text, own] = [input.value.trim(), turn];
+  function startSearch(delay) {
+    cancelSearch();
+    const [text, searchId] = [input.value.trim(), latestSearchId];
     if (!text) return close();
     show(matches, "Searching…");
     list.ariaBusy = "true";
@@ -64,18 +63,18 @@ export function combobox({ id, label, placeholder, search, choose }) {
       } catch (error) {
         message = error.message;
       }
-      if (own !== turn) return;
+      if (searchId !== latestSearchId) return;
       const exact = found.filter(({ isExact }) => isExact);
-      // Enter takes only a match that is beyond doubt, or that the reader has marked.
-      const meant = exact.length === 1 ? exact[0] : null;
-      if (wasEntered && meant) return take(meant);
+      // Enter selects only a single exact match, or the option that the user has highlighted.
+      const onlyExact = exact.length === 1 ? exact[0] : null;
+      if (wasEntered && onlyExact) return select(onlyExact);
       isCurrent = true;
-      show(found, found.length && !meant ? question() : message);
-      activate(found.indexOf(meant));
-    }, pause);
+      show(found, found.length && !onlyExact ? choicePrompt() : message);
+      activate(found.indexOf(onlyExact));
+    }, delay);
   }
 
-  function question() {
+  function choicePrompt() {
     const how = isTouchScreen() ? "Tap it." : "Click it, or mark it with the arrow keys.";
     return html(wasEntered ? "strong" : "span", {}, `Which do you mean? ${how}`);
   }
@@ -86,7 +85,7 @@ export function combobox({ id, label, placeholder, search, choose }) {
     const option = (match, index) =>
       html(
         "div",
-        { id: `${id}-${index}`, role: "option", onclick: () => take(match) },
+        { id: `${id}-${index}`, role: "option", onclick: () => select(match) },
         match.content,
       );
     list.replaceChildren(...matches.map(option));
@@ -108,7 +107,7 @@ export function combobox({ id, label, placeholder, search, choose }) {
     option?.scrollIntoView({ block: "nearest" });
   }
 
-  function take(match) {
+  function select(match) {
     input.value = "";
     close();
     choose(match);
@@ -118,7 +117,7 @@ export function combobox({ id, label, placeholder, search, choose }) {
     if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
-      if (popup.hidden) ask(0);
+      if (popup.hidden) startSearch(0);
       else if (isCurrent && matches.length)
         activate(
           active < 0 && step < 0
@@ -126,9 +125,9 @@ export function combobox({ id, label, placeholder, search, choose }) {
             : (active + step + matches.length) % matches.length,
         );
     } else if (event.key === "Enter") {
-      if (matches[active]) take(matches[active]);
+      if (matches[active]) select(matches[active]);
       else {
-        ask(0);
+        startSearch(0);
         wasEntered = true;
       }
     } else if (event.key === "Escape" && !popup.hidden) close();

@@ -1,4 +1,4 @@
-// The words for a range's comparison with the period before, which the reports make.
+// Puts the reports' comparison with the previous period into words.
 import { report } from "./api.js";
 import { formatRange } from "./dates.js";
 import { counted } from "./format.js";

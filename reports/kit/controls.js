@@ -1,6 +1,7 @@
 // Controls that read and write the URL.
-import { oneStop } from "./arrows.js";
+
 import { html } from "./dom.js";
+import { rovingTabindex } from "./roving-tabindex.js";
 import { go, href } from "./state.js";
 
 /** A row of buttons. `options` is `{value: label}`; `changes(value)` gives the new parameters. */
@@ -21,13 +22,13 @@ export function segments({ label, options, value, changes }) {
       ),
     ),
   );
-  return oneStop(group, "[aria-pressed=true]");
+  return rovingTabindex(group, "[aria-pressed=true]");
 }
 
-/** `options` are its children. While they are the same, drawing the page leaves it open. */
+/** `options` are <option> elements. A redraw keeps the menu open if they have not changed. */
 export function select({ label, key, options, onChoose }) {
   function onchange() {
-    // Its markup no longer says what it shows.
+    // The selection now differs from the markup, so the next redraw must replace the element.
     field.removeAttribute("data-keep");
     onChoose(field.value);
   }
@@ -54,7 +55,7 @@ export function checkbox({ label, name, checked }) {
   return html("label.checkbox", {}, box, label);
 }
 
-/** A filter in force, which a click removes. */
+/** An active filter, which a click removes. */
 export const chip = (label, changes) =>
   html(
     "a.chip",

@@ -1,4 +1,4 @@
-// What a tab about views says of the days that it covers, or when they hold nothing.
+// Captions, notices and empty states about the days that a range of views covers.
 import { empty, notice } from "./card.js";
 import { d3 } from "./d3.js";
 import { formatDay, formatRange, lengthOf } from "./dates.js";
@@ -6,7 +6,7 @@ import { doubts, isCounted } from "./days.js";
 import { html } from "./dom.js";
 import { href, listOf } from "./state.js";
 
-/** The range, source and segment in words. A saved chart must not claim days that it lacks. */
+/** The range, source and segment in words. The range is narrowed to the stored days. */
 export function rangeCaption(range) {
   const { first_stored_day: first, last_stored_day: last } = range.extent;
   const stored = {
@@ -21,7 +21,7 @@ export function rangeCaption(range) {
   return [days, ...named].filter(Boolean).join(" · ");
 }
 
-/** What a download of the range's views holds. `days` are all of the range's. */
+/** The `about` for a download of the range's views. `days` lists every day of the range. */
 export const aboutViews = (range, days) => ({
   range,
   days,
@@ -41,7 +41,7 @@ export function dayNotice(range, days) {
   return lines.length > 0 && notice("info", lines.join(" "));
 }
 
-/** Why a range has no views. `headline` is for one whose days were counted. */
+/** Why a range has no views. `headline` is used if some of its days were loaded. */
 export function noViews({ extent }, days, headline = "No views by people in this range") {
   const { first_stored_day: from, last_stored_day: to } = extent;
   if (!from) {

@@ -1,4 +1,4 @@
-// What the ledger's states mean for a range, and for its weeks and months.
+// The state of each day in a range, and of the weeks and months that they form.
 import { report } from "./api.js";
 import { d3 } from "./d3.js";
 import {
@@ -14,7 +14,7 @@ import { counted } from "./format.js";
 
 const LONGEST_GAP = 366;
 const inState = (wanted) => (day) => day.state === wanted && !day.until;
-// Each kind's test, its brief name, and what it means.
+// For each kind of doubtful day: a predicate, a short name and an explanation.
 const DOUBTS = [
   [inState("missing"), "missing", "missing, which is not the same as zero"],
   [inState("partial"), "partial", "partial, so counts may be too low"],
@@ -33,9 +33,9 @@ export const dayStates = async ({ from, to, source }) =>
   everyDay(await report("coverage", { from, to, source }), { from, to });
 
 /**
- * A ledger's rows, and the range's other days. One that the ledger lacks is "unloaded". More than
- * a year of those between two stored days are one entry, from `day` to `until`, so that a stray row
- * from 1900 leaves the charts room for the rest.
+ * The ledger's rows, with an "unloaded" entry for each other day of the range. A gap of over a year
+ * between stored days becomes one entry, from `day` to `until`, so that a stray row from 1900 does
+ * not squeeze the other days out of a chart.
  */
 export function everyDay(ledger, { from, to }) {
   const unloaded = (span) => daysOf(span).map((day) => ({ day, state: "unloaded" }));
@@ -75,7 +75,7 @@ export const doubts = (days) => [
     .map(({ day, until }) => `Nothing is stored for ${formatRange({ from: day, to: until })}.`),
 ];
 
-/** What a period without rows counts: zero if it is complete, and otherwise nothing is known. */
+/** The count of a period that has no rows: zero if it is complete, and otherwise unknown. */
 export const countOfNone = ({ state }) => (state === "complete" ? 0 : null);
 
 /** The days as periods for a time chart: `{start, from, to, label, state, isCut, note}`. */

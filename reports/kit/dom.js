@@ -1,7 +1,7 @@
 // Make elements. A string child is always text, never markup.
 export const FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
 const TOOLBAR = ".toolbar";
-const ruler = document.createElement("canvas").getContext("2d");
+const canvasContext = document.createElement("canvas").getContext("2d");
 
 /** `html("button.quiet", {onclick, title, style: {width}}, ...children)` */
 export const html = (selector, attributes, ...children) =>
@@ -25,23 +25,23 @@ function make(namespace, selector, attributes, children) {
   return element;
 }
 
-/** Nested lists as one, without the leftovers of `condition && node`. */
+/** Flattens nested lists, and drops the falsy values that `condition && node` leaves. */
 export const nodes = (content) =>
   [content].flat(Infinity).filter((node) => node != null && node !== false && node !== "");
 
 /**
- * As `replaceChildren`, but a child that stays is never detached, so typing in it goes on and its
- * menu stays open. A child stays if it is given again, or if a new one has the same `data-keep`.
- * A toolbar stays too, with its own children updated.
+ * Like `replaceChildren`, but keeps some children attached, so that typing continues and menus stay
+ * open. A child is kept if it is passed again, or if a new one has the same `data-keep`. A toolbar
+ * is always kept, and its children are updated in the same way.
  */
 export function updateChildren(parent, content) {
-  const unclaimed = new Set(parent.children);
+  const unmatched = new Set(parent.children);
   const wanted = nodes(content).map((node) => {
-    const twin = keyOf(node) && [...unclaimed].find((child) => keyOf(child) === keyOf(node));
-    if (!twin) return node;
-    unclaimed.delete(twin);
-    if (keyOf(node) === TOOLBAR) updateChildren(twin, [...node.childNodes]);
-    return twin;
+    const existing = keyOf(node) && [...unmatched].find((child) => keyOf(child) === keyOf(node));
+    if (!existing) return node;
+    unmatched.delete(existing);
+    if (keyOf(node) === TOOLBAR) updateChildren(existing, [...node.childNodes]);
+    return existing;
   });
   for (const child of [...parent.childNodes]) if (!wanted.includes(child)) child.remove();
   wanted.forEach((node, index) => {
@@ -55,8 +55,8 @@ const keyOf = (node) => (node.matches?.(TOOLBAR) ? TOOLBAR : node.dataset?.keep)
 export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
 
 export function textWidth(text, size, weight = 400) {
-  ruler.font = `${weight} ${size}px ${FONT}`;
-  return ruler.measureText(text).width;
+  canvasContext.font = `${weight} ${size}px ${FONT}`;
+  return canvasContext.measureText(text).width;
 }
 
 /** The text, cut with an ellipsis if it is wider than `width`. */

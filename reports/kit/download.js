@@ -1,4 +1,4 @@
-// Save a card's rows as CSV or JSON, or its chart as SVG. Each file says what it holds and lacks.
+// Save a card's rows as CSV or JSON, or its chart as SVG. Each file states its range and gaps.
 import { described } from "./about.js";
 import { d3 } from "./d3.js";
 import { html } from "./dom.js";
@@ -20,7 +20,7 @@ function save(filename, type, text) {
 
 /**
  * Buttons for `records`, or a function that fetches them, and for a `chart`. Records take the order
- * of the card's table, and `shape` then makes each flat. `about` is as `described` takes it, and
+ * of the card's table, and `shape` then flattens each. `about` is passed to `described`, and
  * `only` adds the card's own filters. A chart's `title` is by default the card's.
  */
 export function downloads({ name, about, only = [], label, records, shape, chart, title }) {
@@ -34,7 +34,7 @@ export function downloads({ name, about, only = [], label, records, shape, chart
   async function rowsOf(card) {
     const ordered = inOrderOf(card, isFetched ? await records() : records);
     const flat = shape ? ordered.map((row) => shape(row)) : ordered;
-    // Each row has every column, and a user's breakdown keeps its name.
+    // Give each row every column. A row's own column wins over a descriptive one of the same name.
     const blank = Object.fromEntries(flat.flatMap(Object.keys).map((column) => [column, null]));
     return flat.map((row) => ({ ...blank, ...columns, ...row }));
   }
@@ -69,7 +69,7 @@ export function downloads({ name, about, only = [], label, records, shape, chart
   );
 }
 
-/** Without the hints, which are for the screen. */
+/** The card's footnotes as text, without the usage hints. */
 const footnotesOf = (card) =>
   [...card.querySelectorAll(".footnotes p")]
     .map(({ childNodes }) =>
@@ -86,7 +86,7 @@ function csvText(records) {
     typeof value === "string" && /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
   const rows = [Object.keys(records[0]), ...records.map(Object.values)];
   const text = `${d3.csvFormatRows(rows.map((row) => row.map(cell)))}\n`;
-  // Without the mark, Excel shows São Paulo as SÃ£o Paulo.
+  // Without a byte-order mark, Excel shows São Paulo as SÃ£o Paulo.
   return /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text;
 }
 

@@ -1,10 +1,10 @@
-// Keep the keyboard's place while the page is drawn again. Controls are known by their `data-key`.
-let place = null;
+// Restores the keyboard focus after a redraw. Controls are identified by their `data-key`.
+let saved = null;
 
 export function rememberFocus() {
   const active = document.activeElement;
   if (active === document.body) return;
-  place = {
+  saved = {
     key: active.dataset.key,
     card: active.closest("section[id]")?.id,
     selection: active.selectionStart == null ? null : [active.selectionStart, active.selectionEnd],
@@ -12,14 +12,14 @@ export function rememberFocus() {
 }
 
 export function restoreFocus() {
-  if (!place || document.activeElement !== document.body) return;
-  const control = document.querySelector(`[data-key="${CSS.escape(place.key ?? "")}"]`);
+  if (!saved || document.activeElement !== document.body) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(saved.key ?? "")}"]`);
   control?.focus({ preventScroll: true });
   if (document.activeElement !== control) {
-    document.getElementById(place.card)?.focus({ preventScroll: true });
-  } else if (place.selection) control.setSelectionRange(...place.selection);
+    document.getElementById(saved.card)?.focus({ preventScroll: true });
+  } else if (saved.selection) control.setSelectionRange(...saved.selection);
 }
 
 addEventListener("pointerdown", () => {
-  place = null;
+  saved = null;
 });

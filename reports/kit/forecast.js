@@ -1,4 +1,4 @@
-// A forecast in words. A row is that of report `forecast` or `dropping`, which words it.
+// The sentences around a forecast, from a row of the report `forecast` or `dropping`.
 import { formatDay } from "./dates.js";
 import { html } from "./dom.js";
 
@@ -9,6 +9,6 @@ export const forecastLine = ({ outlook }, goal) =>
 export const method = ({ to }) =>
   `Forecasts use the data up to ${formatDay(to)} alone, and assume that users stay as far behind their browsers' releases as they are, and that old browsers go on shrinking. In a test on the world's usage, most ranges held the real day.`;
 
-/** For under a chart that has a forecast's panel. */
+/** The footnote of a chart that has a forecast panel. */
 export const panelNote = (row, range) =>
   `The dotted panel is a forecast, on a time scale of its own: ${row.outlook}. ${method(range)}`;

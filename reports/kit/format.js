@@ -3,7 +3,7 @@ import { d3 } from "./d3.js";
 import { html } from "./dom.js";
 
 export const count = d3.format(",");
-/** Views, or people, of whom each is shared among their browsers. */
+/** Views or people. People can be fractional, as each is split among their browsers. */
 export const amount = (number) =>
   number > 0 && number < 0.1 ? "<0.1" : d3.format(",.1~f")(number);
 export const compact = new Intl.NumberFormat("en", {
@@ -12,11 +12,11 @@ export const compact = new Intl.NumberFormat("en", {
 }).format;
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const shareOf = (part, whole) => (whole ? (100 * part) / whole : null);
-/** For a download, to as many places as the reports give. */
+/** Rounds for a download, to the six decimals that the reports give. */
 export const rounded = (number) => (number == null ? null : Number(number.toFixed(6)));
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
-/** One place, but never none for some or all for nearly all. */
+/** One decimal, but never rounded to 0% or 100%. */
 export function percent(share) {
   if (share == null) return "–";
   if (share === 0 || share === 100) return `${share}%`;
@@ -24,7 +24,7 @@ export function percent(share) {
   return share > 99.9 && share < 100 ? ">99.9%" : `${d3.format(",.1f")(share)}%`;
 }
 
-/** A rise or fall in `unit`, "%" or " pts". Neither is good or bad in itself. */
+/** A rise or fall in `unit`, "%" or " pts". */
 export function change(amount, unit) {
   if (amount == null) return "–";
   const size = Math.abs(amount);

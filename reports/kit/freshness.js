@@ -14,7 +14,7 @@ async function loadsOf(subject, source) {
   return rows.filter((row) => row.subject === subject && isAmong(source, row.source));
 }
 
-/** Warnings across the page. If the status cannot be had, the tile says so. */
+/** Notices of load problems and alerts. If the status request fails, the tile shows the error. */
 export async function loadWarnings(subject, { source }) {
   const [loads, alerts] = await Promise.all([
     loadsOf(subject, source).catch(() => []),
@@ -48,7 +48,7 @@ export async function alertNotices(subject, source) {
 const withCode = (text) =>
   text.split("`").map((part, index) => (index % 2 ? html("code", {}, part) : part));
 
-/** The figures are as fresh as the source that was loaded longest ago. */
+/** Shows the last load of the source that was loaded longest ago. */
 export const freshnessTile = (subject, { source, extent }) =>
   card({
     id: "freshness",

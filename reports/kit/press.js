@@ -1,5 +1,5 @@
-// A click is lost if its control is replaced between the press and the release, so drawing waits.
-// A press that leaves a field is itself a cause of drawing.
+// Delays redraws while a pointer is down, since a click is lost if its target is replaced before
+// the release. This is common: pressing outside an edited field fires `change`, which redraws.
 const LONGEST_MS = 2000;
 let [pressed, release, timer] = [null, null, 0];
 
@@ -18,11 +18,11 @@ function press() {
   pressed ??= new Promise((resolve) => {
     release = resolve;
   });
-  // A menu that opens keeps the release to itself.
+  // A native menu swallows the release event, so there must be a time-out.
   releaseIn(LONGEST_MS);
 }
 
-// A tap moves the focus only after the finger has lifted, with the mouse's events.
+// A tap moves the focus only with the emulated mouse events, after the finger has lifted.
 for (const type of ["pointerdown", "mousedown"]) addEventListener(type, press, true);
 for (const type of ["pointerup", "pointercancel", "mouseup"]) {
   addEventListener(type, () => releaseIn(0), true);

@@ -19,9 +19,9 @@ const PERIODS = { day: "Day", week: "Week", month: "Month" };
 const MOST_PERIODS = 800;
 
 /**
- * `{from, to, preset, source, extent}`, where `source` lists those named. The server turns a
- * preset into days. A tab that is not about views names a report of its own with the columns of
- * `extent`, and its options.
+ * `{from, to, preset, source, extent}`, where `source` lists the chosen sources. The server turns
+ * a preset into dates. A tab that is not about views passes its own report, which must have the
+ * columns of `extent`, and that report's options.
  */
 export async function currentRange(extentReport = "extent", options = {}) {
   const source = params("source");
@@ -71,7 +71,7 @@ export function sourceMenu(range) {
       label: "Source",
       name: "source",
       all: "All sources",
-      // A link may name several.
+      // A URL may name several sources, which then show as one option.
       options: named && !sources.includes(named) ? [named, ...sources] : sources,
       value: named,
     })
@@ -94,8 +94,8 @@ export function periodChoice({ length }, mostDays) {
 const shownDates = () => document.querySelector("form.dates");
 const dropTypedDates = () => shownDates()?.removeAttribute("data-keep");
 
-// A date field changes at each keystroke, so the range waits for Apply. Until then, or until
-// another range is chosen, what was typed stays.
+// A date field fires `change` at each keystroke, so the range is set only by Apply. Typed dates
+// survive redraws until then, or until another range is chosen.
 function datesForm(range) {
   const typed = () => `dates typed under ${["range", "from", "to"].map(param)}`;
   const keep = shownDates()?.dataset.keep === typed() ? typed() : `dates ${range.from} ${range.to}`;
@@ -134,7 +134,7 @@ export function copyLink({ from, to }) {
   const pinned = { range: null, from, to };
   const link = () => absolute(href(pinned));
   async function onclick({ target }) {
-    // What it says stays for as long as the page is the one that was copied.
+    // Keep the confirmation through redraws, until the link changes.
     target.dataset.keep = link();
     try {
       await navigator.clipboard.writeText(link());

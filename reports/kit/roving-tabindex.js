@@ -1,12 +1,12 @@
-// A table, a chart or a row of buttons is one stop of the Tab key, and the arrow keys move inside it.
+// Makes a table, a chart or a row of buttons one tab stop, within which the arrow keys move.
 const ITEMS = "a[href], button, [tabindex]";
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-/** Returns `group`. Tab comes to its item that was last in focus, or at first matches `start`. */
-export function oneStop(group, start = ITEMS) {
+/** Returns `group`. Tab goes to the item last focused, or initially to the selector `start`. */
+export function rovingTabindex(group, start = ITEMS) {
   const items = [...group.querySelectorAll(ITEMS)];
   let current = group.querySelector(start) ?? items[0] ?? group;
-  // A browser would make the group a stop too, if it scrolls or is a shape that hears of focus.
+  // Browsers make the group itself a tab stop if it scrolls, or is SVG with a focus listener.
   for (const item of [group, ...items]) item.tabIndex = -1;
   current.tabIndex = 0;
   group.setAttribute("aria-description", "The arrow keys move within it.");
@@ -18,10 +18,10 @@ export function oneStop(group, start = ITEMS) {
   group.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const next = neighbour(items, current, event.key);
-    // With nowhere to go, the key scrolls as it always does.
+    // At the edge, let the key scroll the page.
     if (!next) return;
     event.preventDefault();
-    // First, so that a tooltip finds the item where it will stay.
+    // Scroll before focusing, so that the tooltip is placed by the item's final position.
     next.scrollIntoView({ block: "nearest", inline: "nearest" });
     next.focus();
   });

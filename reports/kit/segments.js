@@ -13,7 +13,7 @@ export const PARTIAL = "This count of people is partial, so it may be too low.";
 export const RENAMED =
   "Segments or hints changed after these people were counted, so they may be under other segments than their views.";
 
-/** A search field, and the segments in force. Nothing where no view has a segment. */
+/** A search field, and a chip for each chosen segment. No field if no view has a segment. */
 export function segmentFilter({ extent, segment: chosen }) {
   const without = (name) => ({ segment: chosen.filter((each) => each !== name) });
   return [
@@ -41,7 +41,7 @@ async function search(text, limit) {
   }));
 }
 
-/** People may be of other days than the views, or be under a newer name. */
+/** Tests both counts, since people may cover other days than views, or a renamed segment. */
 export const isAffected = (row) => row.affected_views > 0 || row.affected_people > 0;
 
 const partOf = (part, whole) => [part, html("span.whole", {}, ` of ${whole}`)];
@@ -83,7 +83,7 @@ export function segmentTable({ id, label, rows, columns, most }) {
   ];
 }
 
-/** Why a table has no people, or how they are counted. `counted` is the range's people. */
+/** Why a table has no people, or how they are counted. `counted` is the measure's `people`. */
 export const peopleFootnote = (rows, counted) =>
   rows.some((row) => row.people != null)
     ? [

@@ -31,19 +31,19 @@ export function href(changes) {
 /** A path from the page as a whole URL, without the password that a link to the page may hold. */
 export const absolute = (path) => new URL(path, location.origin + location.pathname).href;
 
-/** Change parameters and draw again. With `replace`, as for typing, Back skips the step. */
-export const go = (changes, { replace = false } = {}) => visit(href(changes), replace);
+/** Change parameters and draw again. With `replace`, no history entry is added. */
+export const go = (changes, { replace = false } = {}) => navigate(href(changes), replace);
 
 export function onChange(listener) {
   listeners.push(listener);
 }
 
-/** The shell says so when the links of a tab have been made for the present URL. */
+/** Records that the tab's links have been rendered for the current URL. */
 export function markDrawn() {
   drawnFor = location.search;
 }
 
-/** What a tab's link sets out to change. The rest of it may be behind the URL. */
+/** The parameters that a link changes. Its others are stale if a redraw is pending. */
 function changesOf(query) {
   const [from, to] = [drawnFor, query].map((each) => new URLSearchParams(each));
   const differs = (name) => JSON.stringify(from.getAll(name)) !== JSON.stringify(to.getAll(name));
@@ -51,23 +51,23 @@ function changesOf(query) {
   return Object.fromEntries(names.map((name) => [name, to.getAll(name)]));
 }
 
-function visit(query, replace) {
+function navigate(query, replace) {
   const isSame = query === (location.search || "?");
   const url = query === "?" ? location.pathname : query;
   history[replace || isSame ? "replaceState" : "pushState"](null, "", url);
-  announce();
+  notifyListeners();
 }
 
-function announce() {
+function notifyListeners() {
   for (const listener of listeners) listener();
 }
 
-addEventListener("popstate", announce);
+addEventListener("popstate", notifyListeners);
 document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="?"]');
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   const query = link.getAttribute("href");
-  const isBehind = link.closest("main") && drawnFor !== location.search;
-  visit(isBehind ? href(changesOf(query)) : query, false);
+  const isStale = link.closest("main") && drawnFor !== location.search;
+  navigate(isStale ? href(changesOf(query)) : query, false);
 });

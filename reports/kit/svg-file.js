@@ -1,4 +1,4 @@
-// A chart as a file that needs none of the page's styles, with all the words that belong to it.
+// A chart as a standalone SVG file, with its title, caption and footnotes.
 import { FONT, svg, textWidth } from "./dom.js";
 
 const PAINT = ["fill", "stroke", "color"];
@@ -22,7 +22,7 @@ export function svgFile(chart, { title, above, below }) {
   const demo = document.getElementById("demo");
   const heading = demo.hidden ? title : `${title} (${demo.textContent.toLowerCase()})`;
   const top = [paragraph(heading, TITLE), above.map((text) => paragraph(text, PLAIN))];
-  const copy = painted(chart);
+  const copy = withInlineColours(chart);
   copy.setAttribute("x", MARGIN);
   copy.setAttribute("y", y + MARGIN / 2);
   y += height + MARGIN;
@@ -42,7 +42,7 @@ export function svgFile(chart, { title, above, below }) {
   return new XMLSerializer().serializeToString(file);
 }
 
-function painted(chart) {
+function withInlineColours(chart) {
   const copy = chart.cloneNode(true);
   const originals = [chart, ...chart.querySelectorAll("*")];
   [copy, ...copy.querySelectorAll("*")].forEach((element, index) => {
@@ -54,12 +54,12 @@ function painted(chart) {
   return copy;
 }
 
-/** Lines that each fit. A word that is too long for one is parted anywhere. */
+/** Wraps text into lines. A word that is too long for a line is broken at any character. */
 function wrapped(text, fits) {
   const lines = [""];
-  for (const piece of text.split(/(?<= )/).flatMap((word) => (fits(word) ? word : [...word]))) {
-    if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
-    else lines.push(piece);
+  for (const part of text.split(/(?<= )/).flatMap((word) => (fits(word) ? word : [...word]))) {
+    if (fits(lines.at(-1) + part)) lines[lines.length - 1] += part;
+    else lines.push(part);
   }
   return lines;
 }

@@ -1,7 +1,8 @@
 // A table that sorts by any column, keeping its order in the URL.
-import { oneStop } from "./arrows.js";
+
 import { html } from "./dom.js";
 import { count } from "./format.js";
+import { rovingTabindex } from "./roving-tabindex.js";
 import { go, href, param } from "./state.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -69,9 +70,9 @@ export function table({ id, label, columns, rows, sort, last = [], total, filter
 /** The rows in the order of the card's table, if it has one. They may be more than it shows. */
 export const inOrderOf = (card, rows) => sorters.get(card.querySelector("table"))?.(rows) ?? rows;
 
-/** `{kept, tail, toggle}`: the first `most` rows and the rest, until the link `toggle` shows all. */
+/** `{kept, tail, toggle}`: the first `most` rows, the rest, and a link that shows them all. */
 export function foldedTail(name, rows, most) {
-  // One row is no tail.
+  // Hiding a single row would save no space.
   if (rows.length <= most + 1) return { kept: rows, tail: [] };
   const end = param(name) === "shown" ? rows.length : most;
   return { kept: rows.slice(0, end), tail: rows.slice(end), toggle: tailToggle(name, rows.length) };
@@ -85,7 +86,7 @@ export function tailToggle(name, length) {
 
 /** Lets a table that is too large scroll, and makes it one stop for the keyboard. */
 export const scrolling = (label, content) =>
-  oneStop(html("div.scrolling", { role: "group", "aria-label": label }, content), "tbody a");
+  rovingTabindex(html("div.scrolling", { role: "group", "aria-label": label }, content), "tbody a");
 
 function compare(a, b, direction) {
   if (a == null || b == null) return (a == null) - (b == null);

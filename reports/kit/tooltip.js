@@ -4,13 +4,12 @@ import { html, nodes } from "./dom.js";
 
 const GAP = 14;
 const box = document.getElementById("tooltip");
-// Null unless the last press was a finger's: `{target, before}`, the marks that it and the tap
-// before it described.
+// After a touch, `{target, before}`: the targets of this tap and the previous one. Otherwise null.
 let tap = null;
 
 export const isTouch = (event) => event.pointerType === "touch";
 
-/** `rows` are `{colour, label, values}`. `x` and `y` are in the window. */
+/** `rows` are `{colour, label, values}`. `x` and `y` are viewport coordinates. */
 export function showTooltip({ x, y }, { title, rows = [], note }) {
   const line = ({ colour, label, values }) =>
     html(
@@ -55,7 +54,7 @@ export const withTooltip = (describe, onChoose) => ({
     const again = (onChoose || event.target.closest("a")) && "Tap again to choose it.";
     showTooltip(event, { ...details, note: [details.note, again].filter(Boolean).join(" ") });
   },
-  // Not `onfocus`, with which Chrome makes any shape a stop of the Tab key.
+  // A custom event, because Chrome makes any SVG shape with a focus listener a tab stop.
   ondescribe(event) {
     event.stopPropagation();
     const { x, y, width, height } = event.target.getBoundingClientRect();
@@ -78,7 +77,7 @@ addEventListener("focusin", ({ target }) => {
     target.dispatchEvent(new Event("describe", { bubbles: true }));
   }
 });
-// A finger that starts to scroll is cancelled.
+// `pointercancel` fires when a touch turns into a scroll.
 for (const type of ["focusout", "wheel", "pointercancel"]) {
   addEventListener(type, hideTooltip, { passive: true });
 }

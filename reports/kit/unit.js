@@ -67,7 +67,7 @@ const rangesOf = (rows) =>
     }))
     .filter(({ total }) => total > 0);
 
-/** The default range moves with each day's views, and people only with a load of their table. */
+/** The closest 30 days that have a count of people, which can lag behind the default range. */
 function nearest(offered, { from, to, extent }) {
   const near = offered.filter(
     (each) =>
@@ -82,16 +82,16 @@ function nearest(offered, { from, to, extent }) {
 export const labelOfRange = (range) =>
   range.isMonth ? formatDay(range.from, "%B %Y") : `30 days to ${formatDay(range.to)}`;
 
-export const choosing = ({ from, to }) => ({ range: null, from, to });
+export const rangeParams = ({ from, to }) => ({ range: null, from, to });
 
-/** The switch, where there are people, and the controls of the range that suit the unit. */
+/** The switch between views and people, if there are people, and the unit's range controls. */
 export function measureControls(measure) {
   const { unit, range, offered, people } = measure;
   if (unit === VIEWS && !offered.length) return [rangeControls(range), segmentFilter(range)];
   const start = nearest(offered, range) ?? offered[0];
-  const elsewhere = people || range.preset === "30d" || !start ? {} : choosing(start);
+  const rangeChange = people || range.preset === "30d" || !start ? {} : rangeParams(start);
   const changes = (id) =>
-    id === "people" ? { people: true, bots: null, ...elsewhere } : { people: null };
+    id === "people" ? { people: true, bots: null, ...rangeChange } : { people: null };
   const options = { views: VIEWS.title, people: PEOPLE.title };
   return [
     segments({ label: "Count", options, value: unit.id, changes }),
@@ -110,14 +110,14 @@ const rangeMenu = ({ range, offered, people }) =>
         html("option", { value: String(value), selected: each === people }, labelOfRange(each)),
       ),
     ],
-    onChoose: (index) => go(choosing(offered[index])),
+    onChoose: (index) => go(rangeParams(offered[index])),
   });
 
-/** In place of a tab's figures, when it is asked for the people of a range that has none. */
+/** The empty state for a range that has no count of people. */
 export function noPeople({ offered }) {
   const links = offered
     .slice(0, MOST_OFFERED)
-    .map((each) => html("a.button", { href: href(choosing(each)) }, labelOfRange(each)));
+    .map((each) => html("a.button", { href: href(rangeParams(each)) }, labelOfRange(each)));
   const advice = links.length
     ? "People are counted for each calendar month and for the latest 30 days."
     : "People are counted where a table's rows name their user.";
@@ -133,7 +133,7 @@ export function noPeople({ offered }) {
   );
 }
 
-/** What a reader must know of a range's people. `days` are the range's, with their sources. */
+/** Caveats about a range's count of people. `days` are the range's days, with their sources. */
 export function peopleCaveats(people, days) {
   const sources = people.periods.map(({ source }) => source);
   const others = new Set(days.flatMap((day) => listOf(day.sources)));

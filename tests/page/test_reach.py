@@ -28,7 +28,9 @@ EARLY_TIMEOUT = """{
     };
     window.clearTimeout = timer => {
         stop(timer);
-        if (pending.delete(timer) && pending.size === 1) [...pending.values()][0]();
+        if (!pending.delete(timer) || pending.size !== 1) return;
+        [window.setTimeout, window.clearTimeout] = [start, stop];
+        pending.forEach(work => work());
     };
 }"""
 
@@ -122,7 +124,7 @@ def test_the_figures_are_the_warehouses_and_every_hit_is_in_a_pie(probed, browse
     ]
     (spain, slices), (colombia, _) = pies(reader, ".viewport")
     assert (slices, (spain / colombia) ** 2) == (2, pytest.approx(1001 / 250, rel=0.01))
-    assert reader.text("#map .shelf text").endswith("Singapore Unknown")
+    assert reader.text("#map .unlocated text").endswith("Singapore Unknown")
     assert [(row["hits"], row["timeouts"]) for row in reader.trend()] == [(1201, 900), (100, 0)]
     assert reader.violations() == []
 

@@ -14,7 +14,7 @@ import { copyLink, currentRange, rangeControls } from "../../kit/range.js";
 import { param } from "../../kit/state.js";
 import { detailCards } from "./detail.js";
 import { isAtRisk, risksCard } from "./risks.js";
-import { domainsCard, NOBODY, ownersCard, teamsCard, unmatchedCard } from "./rollups.js";
+import { domainsCard, ownersCard, teamsCard, UNASSIGNED, unmatchedCard } from "./rollups.js";
 
 const FILTERS = ["profile", "domain", "team", "owner"];
 
@@ -75,7 +75,7 @@ function toolbar(range, { profile, domain, team, owner }, profiles, domains, own
   const names = profiles.map((each) => each.profile);
   const teams = d3
     .sort(owners, (each) => each.team ?? undefined)
-    .map((each) => each.team ?? NOBODY);
+    .map((each) => each.team ?? UNASSIGNED);
   const withChosen = (options, value) => [...new Set([...options, value])].filter(Boolean);
   return html(
     "div.toolbar",
@@ -84,7 +84,7 @@ function toolbar(range, { profile, domain, team, owner }, profiles, domains, own
     choose("Profile", "profile", names, profile),
     choose("Domain", "domain", withChosen(domains, domain).sort(), domain),
     choose("Team", "team", withChosen(teams, team), team),
-    owner && chip(owner === NOBODY ? "No owner" : `Owner: ${owner}`, { owner: null }),
+    owner && chip(owner === UNASSIGNED ? "No owner" : `Owner: ${owner}`, { owner: null }),
     html("span.spacer"),
     copyLink(range),
   );

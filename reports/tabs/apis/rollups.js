@@ -14,7 +14,7 @@ const FIGURES = [numberColumn("apis", "APIs"), numberColumn("calls", "Calls"), t
 const named = (key, label, none) => ({ key, label, cell: (row) => row[key] ?? none });
 
 // The value of the `team` and `owner` parameters for the calls that have none.
-export const NOBODY = "none";
+export const UNASSIGNED = "none";
 
 export function teamsCard({ total, teams, about }) {
   const rows = teams.map((row) => ({ ...row, label: row.team ?? "No team" }));
@@ -36,7 +36,7 @@ export function teamsCard({ total, teams, about }) {
         rows,
         total: rows.length > 1 && together,
         sort: "-unsupported_share",
-        filter: ({ team }) => ({ team: team ?? NOBODY }),
+        filter: ({ team }) => ({ team: team ?? UNASSIGNED }),
       }),
       downloads({ name: "api-teams", about, label: "the teams", records: [...rows, together] }),
     ],
@@ -83,7 +83,7 @@ export const ownersCard = ({ calls, aboutCalls }) =>
           columns: [named("owner", "Owner", "No owner"), named("team", "Team", "–"), ...FIGURES],
           rows,
           sort: "-calls",
-          filter: ({ owner }) => ({ owner: owner ?? NOBODY }),
+          filter: ({ owner }) => ({ owner: owner ?? UNASSIGNED }),
         }),
         idle > 0 &&
           footnotes([

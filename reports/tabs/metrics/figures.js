@@ -1,4 +1,4 @@
-// Amounts arrive as text and are shown as text. A JavaScript number only places or sorts one.
+// Amounts stay text, to keep every digit. They become numbers only for plotting and sorting.
 import { Exact } from "../../kit/download.js";
 import { count } from "../../kit/format.js";
 
@@ -13,7 +13,7 @@ export const MEASURES = {
 const placesOf = (text) => text.split(".")[1]?.length ?? 0;
 const grouped = (text) => text.replace(/\d+/, (digits) => BigInt(digits).toLocaleString("en"));
 
-/** An average keeps the places of its total, two at least, or all that it has if it is small. */
+/** Rounds to the total's decimals, but at least two. An average under 0.1 keeps all of its own. */
 function average({ average: text, total }) {
   const places = Math.max(2, placesOf(total), Math.abs(text) < 0.1 ? placesOf(text) : 0);
   const [whole, fraction = ""] = text.replace("-", "").split(".");
@@ -42,7 +42,7 @@ export function sortable(row) {
   return { ...row, ...Object.fromEntries(numbers), exact: row };
 }
 
-/** A row of a raw report as a download has it: flat, with every digit, and saying so of a sum. */
+/** Flattens a raw row for download, with exact amounts, and "(all)" for summed subjects. */
 export function flat(row) {
   const cells = Object.entries({ ...row, subject: row.subject ?? "(all)" }).flatMap(
     ([name, value]) => {

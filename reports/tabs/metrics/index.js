@@ -26,7 +26,7 @@ export async function render() {
   const top = [toolbar(scope, metrics), warnings, notices(scope)];
   if (!totals.some(({ events }) => events)) {
     const zero = scope.days.some(isCounted) && [zeroTile(), freshnessTile("metrics", loads)];
-    return [top, zero, html("section.card", {}, nothing(scope))];
+    return [top, zero, html("section.card", {}, emptyState(scope))];
   }
   const hasValues = totals.some(({ total }) => total != null);
   const measures = hasValues ? Object.keys(MEASURES) : ["events"];
@@ -60,7 +60,7 @@ function notices({ range, days }) {
   ];
 }
 
-function nothing({ range, days, isNarrowed, noFilters }) {
+function emptyState({ range, days, isNarrowed, noFilters }) {
   const { first_stored_day: from, last_stored_day: to } = range.extent;
   if (!from) return empty("This metric has no events yet", "Its query has returned no rows.");
   const link = (changes, text) => html("a.button", { href: href(changes) }, text);

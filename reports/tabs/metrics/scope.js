@@ -104,7 +104,7 @@ export function toolbar({ metric, range, columns, noFilters }, metrics) {
   ];
 }
 
-/** Only what adds up is offered: any other breakdown is always apart. */
+/** Offers only the additive breakdowns, since the others are always shown separately. */
 export const splitBar = ({ splits, split }) =>
   splits.length > 0 &&
   html(

@@ -1,4 +1,4 @@
-// The range's totals against the period before: as tiles, and as a table with a row for each series.
+// The range's totals against the period before: as tiles and as a table of series.
 import { report } from "../../kit/api.js";
 import { card, figure, footnotes } from "../../kit/card.js";
 import { against } from "../../kit/comparison.js";
@@ -12,7 +12,7 @@ import { flat, measureColumns, shown, sortable } from "./figures.js";
 const MOST_ROWS = 500;
 const MOST_IN_A_TILE = 4;
 
-/** One more than is shown, which tells that there are more. */
+/** Fetches one extra row, to tell whether there are more than are shown. */
 export const totalsOf = (query) => report("metric-totals", { ...query, top: MOST_ROWS + 1 });
 
 const basis = ({ range }, [row]) =>
@@ -30,9 +30,9 @@ export function tiles(scope, measures) {
       size: "tile",
       async content() {
         const rows = await totalsOf(query);
-        // 12 EUR would read as an amount.
+        // A count of events reads "12 in EUR", since "12 EUR" would look like an amount.
         const labelOf = (row) => `${measure === "events" ? "in " : ""}${scope.labelOf(row, false)}`;
-        const moved = (row) =>
+        const changeOf = (row) =>
           row[`${measure}_change`] != null && [" ", change(row[`${measure}_change`], "%")];
         const [first, ...others] = rows.slice(0, MOST_IN_A_TILE);
         const unit =
@@ -40,11 +40,11 @@ export function tiles(scope, measures) {
         const more = rows.length > MOST_IN_A_TILE && "More are in the table below";
         return figure(
           [shown(first, measure), unit],
-          moved(first),
+          changeOf(first),
           ...others.map((row) => [
             html("strong", {}, shown(row, measure)),
             ` ${labelOf(row)}`,
-            moved(row),
+            changeOf(row),
           ]),
           more,
           measure === measures[0] && basis(scope, rows),

@@ -40,10 +40,10 @@ export function trendCards(scope, measures, totals) {
   const notes = isShort
     ? [`These are the ${MOST_LINES} series with the most events. CSV and JSON have all.`]
     : [];
-  const saving = {
+  const downloadOptions = {
     name: `figures by ${by}`,
     about: scope.about,
-    // Every series, under the keys that the table sorts by.
+    // Downloads have every series, with the keys that the table sorts by.
     records: async () =>
       (await report("metric", query)).map((row) => ({
         ...sortable(row),
@@ -86,7 +86,11 @@ export function trendCards(scope, measures, totals) {
         label: title,
         describe: ({ rows }) => rows.map((row) => ({ ...row, values: [shown(row, measure)] })),
       });
-      return [chart, footnotes(notes), downloads({ ...saving, label: "the trend", chart })];
+      return [
+        chart,
+        footnotes(notes),
+        downloads({ ...downloadOptions, label: "the trend", chart }),
+      ];
     },
   });
   const tableCard = card({
@@ -96,7 +100,7 @@ export function trendCards(scope, measures, totals) {
     content: async () => [
       periodTable(await periods(), measures),
       footnotes(notes),
-      downloads({ ...saving, label: "the figures" }),
+      downloads({ ...downloadOptions, label: "the figures" }),
     ],
   });
   return [chartCard, tableCard];
@@ -140,7 +144,7 @@ function periodTable(periods, measures) {
     .flatMap(({ start, label: period, remark, rows }) =>
       (rows.length ? rows : [{}]).map((row) => ({ ...sortable(row), start, period, remark })),
     );
-  // An order of the reader's own must take in every row.
+  // A sort that the user chose must cover every row, so nothing is folded.
   const most = param("periods_sort") ? rows.length : SHOWN_ROWS;
   const { kept, toggle } = foldedTail("periods", rows, most);
   const columns = [

@@ -1,4 +1,4 @@
-// How the tab writes its counts and times, and draws them over time.
+// Formats and charts the counts of users online.
 import { timeChart } from "../../charts/time.js";
 import { colourOf, PALETTE } from "../../kit/colours.js";
 import { count } from "../../kit/format.js";

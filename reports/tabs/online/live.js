@@ -8,7 +8,7 @@ import { html, nodes } from "../../kit/dom.js";
 import { rememberFocus, restoreFocus } from "../../kit/focus.js";
 import { count, counted, listed } from "../../kit/format.js";
 import { go } from "../../kit/state.js";
-import { platformColour, usersText } from "./words.js";
+import { platformColour, usersText } from "./counts.js";
 
 const REFRESH_MS = 5000;
 const REDRAW_MS = 60_000;
@@ -17,15 +17,15 @@ const BARS = 8;
 export function liveCards({ timezone }) {
   const warning = notice("warning");
   warning.hidden = true;
-  const painters = [];
+  const renderers = [];
   const drawnAt = Date.now();
   let latest = read();
 
-  function paint(now) {
-    warning.textContent = doubt(now, timezone);
+  function update(now) {
+    warning.textContent = warningText(now, timezone);
     warning.hidden = !warning.textContent;
     rememberFocus();
-    for (const painter of painters) painter(now);
+    for (const render of renderers) render(now);
     restoreFocus();
   }
 
@@ -34,8 +34,8 @@ export function liveCards({ timezone }) {
     if (!document.hidden) {
       latest = read();
       const now = await latest;
-      paint(now);
-      // The charts and the date move on too, but not under a reader's hands.
+      update(now);
+      // Redraw the whole tab each minute, unless a form or a tooltip is in use.
       const isInUse = document.querySelector("main form:focus-within, #tooltip > *");
       const isDue = Date.now() - drawnAt > REDRAW_MS && warning.isConnected;
       if (isDue && !isInUse && !now.failure) go({}, { replace: true });
@@ -49,9 +49,9 @@ export function liveCards({ timezone }) {
       ...options,
       async content(box) {
         const [holder, loaded] = [html("div"), await load()];
-        if (!painters.length) setTimeout(refresh, REFRESH_MS);
-        painters.push((now) => holder.replaceChildren(...nodes(draw(now, box, loaded))));
-        paint(await latest);
+        if (!renderers.length) setTimeout(refresh, REFRESH_MS);
+        renderers.push((now) => holder.replaceChildren(...nodes(draw(now, box, loaded))));
+        update(await latest);
         return holder;
       },
     });
@@ -64,7 +64,7 @@ export function liveCards({ timezone }) {
   };
 }
 
-/** A failure takes the figure away too: an old one would pass for the present. */
+/** After a failure there is no figure, since a stale one would be taken as current. */
 async function read() {
   try {
     const rows = await freshReport("online");
@@ -74,7 +74,7 @@ async function read() {
   }
 }
 
-function doubt({ failure, state, last_report, running, silent }, timezone) {
+function warningText({ failure, state, last_report, running, silent }, timezone) {
   if (failure) return failure;
   if (state === "whole") return "";
   if (state === "silent") {

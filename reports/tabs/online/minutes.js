@@ -6,7 +6,7 @@ import { formatTime } from "../../kit/dates.js";
 import { downloads } from "../../kit/download.js";
 import { counted } from "../../kit/format.js";
 import { choice } from "../../kit/state.js";
-import { clockIn, usersChart } from "./words.js";
+import { clockIn, usersChart } from "./counts.js";
 
 const SPANS = { 1: "1 hour", 6: "6 hours", 24: "24 hours" };
 const USUAL = "6";
@@ -50,8 +50,13 @@ export function minutesCard({ timezone }) {
         filters: [`${span.join(" to ")} ${timezone}`],
         warnings: unwatched ? [{ brief, sentence: `${brief}.` }] : [],
       };
-      const saving = { name: "online-minutes", about, label: "the minutes", title: subtitle };
-      return [chart, downloads({ ...saving, records, chart })];
+      const downloadOptions = {
+        name: "online-minutes",
+        about,
+        label: "the minutes",
+        title: subtitle,
+      };
+      return [chart, downloads({ ...downloadOptions, records, chart })];
     },
   });
 }

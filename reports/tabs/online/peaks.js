@@ -7,15 +7,15 @@ import { daysOf, formatDay, formatRange } from "../../kit/dates.js";
 import { downloads } from "../../kit/download.js";
 import { count, counted } from "../../kit/format.js";
 import { table } from "../../kit/table.js";
-import { clockIn, platformColour, usersChart, usersText } from "./words.js";
+import { clockIn, platformColour, usersChart, usersText } from "./counts.js";
 
-// A restart costs a few minutes, which should not cast doubt on the day.
-const FORGIVEN_MINUTES = 15;
+// A restart loses a few minutes, which should not mark the day as partial.
+const TOLERATED_GAP_MINUTES = 15;
 
 const peaksOf = ({ from, to }) => report("online-peaks", { from, to });
-const nothing = () => empty("Nobody was watching in this range", "Choose a longer one.");
+const noPeaks = () => empty("Nobody was watching in this range", "Choose a longer one.");
 
-/** They follow the live count, which must never stand above a peak that includes it. */
+/** These tiles update with the live count, so that it never exceeds today's peak. */
 export function peakTiles(range, liveCard) {
   const { today, timezone } = range.extent;
   const clock = clockIn(timezone);
@@ -49,7 +49,7 @@ export function peaksCard(range) {
     subtitle,
     async content({ width }) {
       const records = await peaksOf(range);
-      if (!records.length) return nothing();
+      if (!records.length) return noPeaks();
       const about = aboutPeaks(range, records);
       const { first_stored_day, today } = range.extent;
       const periods = about.days.filter(({ day }) => day >= first_stored_day && day <= today);
@@ -76,7 +76,7 @@ function periodOf(day, row, { today, timezone }) {
   const missed = row.day_minutes - row.watched_minutes;
   return {
     ...period,
-    state: missed > FORGIVEN_MINUTES ? "partial" : "complete",
+    state: missed > TOLERATED_GAP_MINUTES ? "partial" : "complete",
     note: missed > 0 ? `${at} No whole count for ${counted(missed, "minute")}.` : at,
   };
 }

@@ -22,7 +22,7 @@ export async function render() {
     backlog(scope.range.extent),
     laterHits(scope.range),
   ];
-  if (!scope.total) return [top, html("section.card", {}, nothing(scope))];
+  if (!scope.total) return [top, html("section.card", {}, emptyState(scope))];
   return [
     top,
     !scope.hasRate && notice("info", NO_RATE),
@@ -41,7 +41,7 @@ const backlog = ({ late_reports: late }) =>
     `These figures lack ${counted(late, "report")} that no load has counted in over an hour.`,
   );
 
-/** A preset range ends before today, and an outage is most wanted on the day that it starts. */
+/** Links to the hits after a preset range, which ends before today and would hide a new outage. */
 function laterHits({ from, to, preset, extent }) {
   const last = extent.last_stored_day;
   if (!preset || preset === "last-month" || !last || last <= to) return null;
@@ -86,7 +86,7 @@ function headlines(scope) {
   ];
 }
 
-function nothing({ range, query }) {
+function emptyState({ range, query }) {
   const { first_stored_day: from, last_stored_day: to } = range.extent;
   const link = (changes, text) => html("a.button", { href: href(changes) }, text);
   if (!from) {

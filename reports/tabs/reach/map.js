@@ -92,7 +92,7 @@ export function mapCard(scope) {
   });
 }
 
-/** Those with the most failures first. Without a rate, successes are too patchy to count. */
+/** Those with the most failures first. Without a rate, a pie's size is its failures alone. */
 function placesOf(rows, hasRate) {
   const sizeOf = (row) => (hasRate ? row.hits : row.failures);
   const places = d3
@@ -123,7 +123,7 @@ function placesOf(rows, hasRate) {
   return places.sort((a, b) => b.failures - a.failures || b.value - a.value);
 }
 
-/** A place's failure rate for its worst target, if that is worth a mark. */
+/** A place's failure rate for its worst target, if it is at least 5%. */
 function worstRate(rows) {
   const sum = (own, column) => d3.sum(own, (row) => row[column]);
   const rates = d3

@@ -9,7 +9,7 @@ import { foldedTail, table } from "../../kit/table.js";
 import { countryName, shortTarget } from "./names.js";
 
 const SHOWN_ROWS = 10;
-// The most that the report gives, and more than there are.
+// The report's largest `top`, which in practice lists every provider.
 const ALL = 1_000_000;
 const BOUND =
   "“At least” is the lowest rate that the hits make likely (Wilson's 95% interval), so a few " +

@@ -14,7 +14,7 @@ export const NO_FILTERS = { target: null, provider: null, country: null, place: 
 /** One row for each of `of` in the whole range, with the targets added together. */
 const totalsBy = (of, query) => report("reach", { ...query, of, by: "range", combined: true });
 
-/** The same for each target apart, since those that work would water down one that is blocked. */
+/** The same for each target separately, since a combined rate would hide one blocked target. */
 export const totalsByTarget = (of, query) => report("reach", { ...query, of, by: "range" });
 
 export async function currentScope() {

@@ -76,8 +76,8 @@ export function trendCard(scope) {
         ...records.find((row) => row.period_start === start),
         state: rowOf.has(start) ? state : "unreported",
       });
-      const saving = { name: `reach by ${by}`, about, label: "the trend" };
-      return [chart, downloads({ ...saving, chart, records: periods, shape })];
+      const downloadOptions = { name: `reach by ${by}`, about, label: "the trend" };
+      return [chart, downloads({ ...downloadOptions, chart, records: periods, shape })];
     },
   });
 }

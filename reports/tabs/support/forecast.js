@@ -10,14 +10,14 @@ import { foldedTail, table } from "../../kit/table.js";
 const ROWS = 10;
 const ALL = 10_000;
 
-/** The row of report `forecast` after a No, and otherwise null. It goes by views. */
+/** The forecast if the verdict is No, and otherwise null. It is always based on views. */
 export async function forecastOf({ counts, query, threshold }) {
   if (threshold.answerOf(counts) !== "no") return null;
   const { from, people, ...asked } = query;
   return (await report("forecast", { ...asked, min: threshold.minimum }))[0];
 }
 
-export const soonCard = ({ views, range, threshold, caption, about }) =>
+export const upcomingCard = ({ views, range, threshold, caption, about }) =>
   card({
     id: "soon",
     title: `Next to reach ${threshold.text}`,

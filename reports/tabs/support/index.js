@@ -1,4 +1,4 @@
-// The "Can we use it?" tab: web features, weighed by people's views.
+// The "Can we use it?" tab: how many views or people support each web feature.
 import { report } from "../../kit/api.js";
 import { failure } from "../../kit/card.js";
 import { dayNotice, noViews } from "../../kit/coverage.js";
@@ -19,11 +19,11 @@ import {
   VIEWS,
 } from "../../kit/unit.js";
 import { baselineCard } from "./baseline.js";
-import { soonCard } from "./forecast.js";
+import { upcomingCard } from "./forecast.js";
 import { obstaclesCard } from "./obstacles.js";
-import { crossedCard, headlines, nextCard } from "./overview.js";
+import { belowThresholdCard, crossedCard, headlines } from "./overview.js";
 import { describe, nameOf, question } from "./question.js";
-import { whoCard } from "./segments.js";
+import { affectedSegmentsCard } from "./segments.js";
 import { currentThreshold } from "./threshold.js";
 import { toolsCard } from "./tools.js";
 import { trendCard } from "./trend.js";
@@ -55,7 +55,7 @@ export async function render(isLatest) {
   if (isUncounted) content = noPeople(measure);
   else if (!totals?.people_views) content = html("section.card", {}, noViews(range, days));
   else content = texts.length ? await answer(scope, texts) : overview(scope);
-  // The question's panel is on the page already: a press or a newer drawing may have it.
+  // `question` changes a panel that is already attached, so a stale render must stop here.
   await released();
   if (!isLatest()) return null;
   return [
@@ -72,9 +72,9 @@ export async function render(isLatest) {
 const overview = (scope) => [
   headlines(scope),
   freshnessTile("usage", scope.range),
-  scope.unit === VIEWS && [crossedCard(scope), soonCard(scope)],
+  scope.unit === VIEWS && [crossedCard(scope), upcomingCard(scope)],
   baselineCard(scope),
-  scope.unit === VIEWS && [nextCard(scope), toolsCard(scope)],
+  scope.unit === VIEWS && [belowThresholdCard(scope), toolsCard(scope)],
 ];
 
 async function answer(general, texts) {
@@ -86,7 +86,7 @@ async function answer(general, texts) {
     const text = error.status === 400 && texts.find((each) => error.message.includes(`"${each}"`));
     return text ? notUnderstood(text, error) : html("section.card", {}, failure(error));
   }
-  // The server's reading, in which code is an id, and an id that was split is several.
+  // The ids as the server resolved them: code becomes an id, and a split feature several.
   const ids = counts.features.split(" ");
   const features = await Promise.all(ids.map(describe));
   const scope = {
@@ -98,7 +98,7 @@ async function answer(general, texts) {
   };
   return [
     verdictCard(scope),
-    whoCard(scope),
+    affectedSegmentsCard(scope),
     features.length > 1 && eachFeatureCard(scope),
     scope.unit === VIEWS && trendCard(scope),
     obstaclesCard(scope),

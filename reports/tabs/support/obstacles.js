@@ -70,7 +70,7 @@ export const obstaclesCard = ({ features, counts, unit, query, caption, about, s
 
 const isVersionless = (row) => row.engine != null && row.engine_version == null;
 
-/** The version is the engine's, so an engine of another name is named too. */
+/** The version is the engine's, so the engine is named too if its name differs. */
 function labelOf({ browser_name: browser, engine, engine_version: version }) {
   if (engine == null) return browser;
   if (version == null) return `${browser} (version hidden)`;

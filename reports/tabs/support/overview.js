@@ -1,4 +1,4 @@
-// Before anything is searched: what can be used, what lately crossed the threshold, what is next.
+// The cards shown before a search: headline figures, and the features near the threshold.
 import { report } from "../../kit/api.js";
 import { card, empty, figure, footnotes, hint } from "../../kit/card.js";
 import { comparison } from "../../kit/comparison.js";
@@ -74,7 +74,7 @@ export const crossedCard = (scope) =>
     },
   });
 
-export const nextCard = (scope) =>
+export const belowThresholdCard = (scope) =>
   card({
     id: "next",
     title: `Closest below ${scope.threshold.text}`,

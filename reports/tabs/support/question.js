@@ -1,4 +1,4 @@
-// What is asked: the search for features, those that are chosen, and the threshold.
+// The panel with the feature search, the chosen features and the threshold.
 import { report } from "../../kit/api.js";
 import { combobox } from "../../kit/combobox.js";
 import { chip } from "../../kit/controls.js";
@@ -23,7 +23,7 @@ export const nameOf = ({ name, feature }) => name ?? feature;
 export const statusOf = ({ baseline, discouraged }) =>
   discouraged ? "Discouraged" : BASELINE[baseline];
 
-/** What is known of the feature with this id. Any other text stands for itself. */
+/** The feature with this id, or just `{feature: text}` if there is none. */
 export async function describe(text) {
   const [best] = await report("feature-search", { text, limit: 1 }).catch(() => []);
   return best?.feature === text ? best : { feature: text };
@@ -83,7 +83,7 @@ const panel = html(
 /** Always the same element, so that a new drawing does not interrupt typing. */
 export function question({ asked, threshold, unit }) {
   ofUnit.textContent = `% of ${unit.id}`;
-  // The default value follows the URL; a value that is being typed stays until the URL's changes.
+  // `defaultValue` tracks the URL, so a value being typed is replaced only when that changes.
   if (minimum.defaultValue !== String(threshold.minimum)) {
     minimum.defaultValue = minimum.value = threshold.minimum;
   }

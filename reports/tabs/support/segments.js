@@ -6,7 +6,7 @@ import { COLUMNS, isAffected, peopleFootnote, segmentTable } from "../../kit/seg
 
 const ROWS = 5;
 
-export const whoCard = ({ range, people, views, query, caption, about, subject }) =>
+export const affectedSegmentsCard = ({ range, people, views, query, caption, about, subject }) =>
   range.extent.has_segments &&
   card({
     id: "who",

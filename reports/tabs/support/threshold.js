@@ -1,4 +1,4 @@
-// The share of views that a feature must reach, and shares written so that none contradicts it.
+// The share of views that a feature must reach, and rounding that agrees with the verdict.
 import { ReportError } from "../../kit/api.js";
 import { percent, shareOf } from "../../kit/format.js";
 import { param } from "../../kit/state.js";
@@ -7,7 +7,7 @@ export const DEFAULT_MINIMUM = 98;
 export const PLACES = 3;
 const MOST_PLACES = 13;
 
-// People come to nine places.
+// Counts of people have up to nine decimals.
 const billionths = (number) =>
   BigInt(Math.floor(number)) * 1_000_000_000n + BigInt(Math.round((number % 1) * 1e9));
 
@@ -21,24 +21,24 @@ export function currentThreshold() {
   }
   const scale = 10 ** PLACES;
 
-  /** In whole numbers, so that a share on the very line is not lost to rounding. */
+  /** Compares integers, so that a share exactly at the threshold meets it. */
   const isMet = ({ supported, total }) =>
     billionths(supported) * BigInt(100 * scale) >=
     BigInt(Math.round(minimum * scale)) * billionths(total);
 
-  /** Unsure where the unknown views alone decide. */
+  /** "unsure" if the threshold is met only with the unknown views. */
   function answerOf({ supported, unknown, total }) {
     if (isMet({ supported, total })) return "yes";
     return isMet({ supported: supported + unknown, total }) ? "unsure" : "no";
   }
 
-  /** The fewest supported views, of this many, that meet it. */
+  /** The fewest supported views out of `total` that meet the threshold. */
   function neededOf(total) {
     const whole = BigInt(100 * scale);
     return Number((BigInt(Math.round(minimum * scale)) * BigInt(total) + whole - 1n) / whole);
   }
 
-  /** With as many places as it takes to show the side that the share is on. */
+  /** Formats a share with enough decimals to show which side of the threshold it is on. */
   function write(share, meets = share >= minimum) {
     if (share === 0 || share === 100 || share < 0.1) return percent(share);
     const agrees = (rounded) => rounded < 100 && rounded >= minimum === meets;

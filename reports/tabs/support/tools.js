@@ -25,7 +25,7 @@ export const toolsCard = (scope) =>
   card({
     id: "tools",
     title: "Build for these browsers",
-    // One build serves every segment, and the audience names none.
+    // One build serves every segment, so this card ignores the segment filter.
     subtitle: rangeCaption({
       ...scope.range,
       segment: scope.range.segment.length ? "All segments" : null,
@@ -89,7 +89,7 @@ function targetsFor({ title, where: [place, name], write }, found, threshold) {
   );
 }
 
-/** Every verdict carries it, so without a question any feature's will do. */
+/** The date of the compatibility data. Every verdict has it, so any feature's will do. */
 async function dataDate(scope) {
   if (scope.counts) return scope.counts.data_date;
   const [{ feature }] = await everyFeature(scope);

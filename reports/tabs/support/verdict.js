@@ -36,7 +36,7 @@ export const verdictCard = ({
     title: features.length > 1 ? "Can we use them together?" : `Can we use ${subject}?`,
     subtitle: caption,
     async content(box) {
-      const lately = days.length > LONG_RANGE && (await latestWeek(query, days));
+      const lastWeek = days.length > LONG_RANGE && (await latestWeek(query, days));
       // The share by the other unit, where the range has both.
       const [other] = people ? await report("support", { ...query, people: unit === VIEWS }) : [];
       const forecast = await forecastOf({ counts, query, threshold });
@@ -72,7 +72,7 @@ export const verdictCard = ({
         footnotes([
           ...(other ? [byOtherUnit(other, answer, threshold, unit)] : []),
           ...(other && unit === VIEWS ? peopleCaveats(people, days) : []),
-          ...remarks(counts, threshold, unit, features, lately),
+          ...remarks(counts, threshold, unit, features, lastWeek),
         ]),
         downloads({
           name: "support",
@@ -122,7 +122,7 @@ function byOtherUnit(counts, answer, threshold, unit) {
   return html("strong", {}, `${sentence}, ${side}: views and people fall on different sides.`);
 }
 
-function remarks(counts, threshold, unit, features, lately) {
+function remarks(counts, threshold, unit, features, lastWeek) {
   const { supported, partial, unknown, total } = counts;
   const answer = threshold.answerOf(counts);
   const discouraged = features.filter((feature) => feature.discouraged).map(nameOf);
@@ -139,8 +139,8 @@ function remarks(counts, threshold, unit, features, lately) {
       unit === VIEWS &&
       `It would be Yes if ${count(threshold.neededOf(total) - supported)} of the ${counted(unknown, "unknown view")} had support. To settle it, try the browsers in the way whose support is unknown, or have their engine and version named in the settings.`,
     counts.unproven > 0 && withUnproven(counts, threshold),
-    lately &&
-      `In its last complete week, ${formatRange(lately)}, it is ${threshold.supportOf(lately)}.`,
+    lastWeek &&
+      `In its last complete week, ${formatRange(lastWeek)}, it is ${threshold.supportOf(lastWeek)}.`,
     unknown > 0 &&
       "Unknown: the browser hides its engine or version, or the data does not say. It never counts as supported.",
     discouraged.length > 0 && `Deprecated or discouraged: ${listed(discouraged)}.`,
@@ -155,8 +155,8 @@ function withUnproven(counts, threshold) {
     total: counts.total + counts.unproven,
   };
   const isMet = threshold.isMet(all);
-  const turn = isMet ? ", which meets the threshold" : ", below the threshold";
-  return `With ${counted(counts.unproven, "unproven view")} put back, it is ${threshold.supportOf(all)}${isMet === threshold.isMet(counts) ? "" : turn}.`;
+  const side = isMet ? ", which meets the threshold" : ", below the threshold";
+  return `With ${counted(counts.unproven, "unproven view")} put back, it is ${threshold.supportOf(all)}${isMet === threshold.isMet(counts) ? "" : side}.`;
 }
 
 const about = (feature) =>
@@ -211,7 +211,7 @@ export const eachFeatureCard = ({ features, unit, query, threshold, caption, abo
     },
   });
 
-/** The server's refusal of a name. Its suggestions, a line each that starts with the id, are links. */
+/** Shows the error for an unknown name. Each suggested line starts with an id, and gets a link. */
 export function notUnderstood(text, error) {
   const [reason, ...lines] = error.message.split("\n");
   const instead = (id) =>

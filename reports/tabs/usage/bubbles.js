@@ -71,7 +71,7 @@ export function bubblesCard(scope) {
 }
 
 function ring(dimension, { name, versions, views }, isZoomed) {
-  const filters = isZoomed || !dimension.versionFilter;
+  const linksToFilter = isZoomed || !dimension.versionFilter;
   const [kept, tail] = fold(versions, isZoomed ? VERSIONS.zoomed : VERSIONS.overview);
   const label = labelOf(dimension, { name });
   const members = kept.map((row) => ({
@@ -79,7 +79,7 @@ function ring(dimension, { name, versions, views }, isZoomed) {
     short: versions.length > 1 ? shortLabelOf(dimension, row) : label,
     colour: versionColour(name, row.version),
     views: row.views,
-    href: filters && href(filterOf(dimension, row)),
+    href: linksToFilter && href(filterOf(dimension, row)),
   }));
   const colour = colourOf(name);
   if (tail.length) {
@@ -90,7 +90,7 @@ function ring(dimension, { name, versions, views }, isZoomed) {
       views: totalOf(tail),
     });
   }
-  return { label, colour, views, members, href: !filters && href({ zoom: name }) };
+  return { label, colour, views, members, href: !linksToFilter && href({ zoom: name }) };
 }
 
 function otherRing(views) {

@@ -5,7 +5,7 @@ import { d3 } from "../../kit/d3.js";
 import { keyOf, viewsBy } from "./dimensions.js";
 
 /**
- * `changeOf(test)` is the points gained by the rows that pass, or null; `note` says against what.
+ * `changeOf(test)` sums the matching rows' change in points, or is null; `note` describes it.
  * `vanished` are the rows that had views before and have none now.
  */
 export async function sharesAgainstBefore({ query }, dimension, versions) {

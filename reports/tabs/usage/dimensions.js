@@ -1,4 +1,4 @@
-// Browsers, systems and devices as one shape of row, `{name, version, views}`, and their words.
+// Browsers, systems and devices as one shape of row, `{name, version, views}`, and their labels.
 // When the tab counts people, `views` holds those.
 import { report } from "../../kit/api.js";
 import { d3 } from "../../kit/d3.js";
@@ -58,7 +58,7 @@ export async function viewsBy(dimension, query, versions) {
   return summed(versions ? markMajors(all) : all.map((row) => ({ ...row, version: null })));
 }
 
-/** A row such as Android 8 beside Android 8.1, which a filter for 8 would take in too. */
+/** Flags a row such as Android 8 when 8.1 is listed too, since a filter for 8 would match both. */
 function markMajors(rows) {
   const majors = new Set(
     rows
@@ -77,7 +77,7 @@ export const summed = (rows) =>
     .map(([, same]) => ({ ...same[0], views: totalOf(same) }))
     .sort(largestFirst);
 
-/** `[kept, tail]`: the `most` largest rows with Unknown, and the rest. One row is no tail. */
+/** `[kept, tail]`: the `most` largest rows plus Unknown, and the rest if there are two or more. */
 export function fold(rows, most) {
   const tail = rows.filter(({ name }) => !isUnknown(name)).slice(most);
   const folded = new Set(tail.length > 1 ? tail : []);
@@ -92,7 +92,7 @@ export function labelOf(dimension, { name, version }) {
   return version === "hidden" ? `${name} (version hidden)` : `${name} ${version}`;
 }
 
-/** The fewest words that tell a version from the others of its family. */
+/** The shortest label that tells a version from the others of its family. */
 export function shortLabelOf(dimension, row) {
   if (row.version == null || isUnknown(row.name)) return labelOf(dimension, row);
   return row.version === "unknown" ? "no version" : row.version;
@@ -101,18 +101,18 @@ export function shortLabelOf(dimension, row) {
 /** Whether the filters leave only one row of this dimension. */
 export const isPinned = ({ id, versionFilter }, filters) => Boolean(filters[versionFilter ?? id]);
 
-/** What any new filter undoes. Under Families, the one family left would be a single row. */
-export const UNFOLDED = { zoom: null, rows: null, bands: null };
+/** Cleared by any new filter, or a table of families would be left with a single row. */
+export const RESET_DETAIL = { zoom: null, rows: null, bands: null };
 
-/** The parameters that narrow the page to a row. One that has no parts gives up the breakdown. */
+/** The parameters that filter the page to a row. If it cannot be split further, `of` is reset. */
 export const filterOf = ({ id, versionFilter }, { name, version, hasMinors }) => ({
   [id]: name,
   ...(versionFilter && { [versionFilter]: hasMinors ? `${version}.0` : version }),
   ...((version || !versionFilter) && { of: null }),
-  ...UNFOLDED,
+  ...RESET_DETAIL,
 });
 
-/** What a reader needs to know about the rows that are shown. */
+/** Footnotes for the rows whose names need explaining. */
 export function explanations(rows) {
   const notes = [
     [

@@ -1,4 +1,4 @@
-// What the filters choose, weighed against everyone: its share, its end, and what it holds back.
+// The cards for dropping the filtered browsers: their share, its forecast, and the features gained.
 import { shareLine } from "../../charts/share-line.js";
 import { report } from "../../kit/api.js";
 import { card, empty, footnotes, hint } from "../../kit/card.js";
@@ -30,10 +30,10 @@ export function droppingCards(scope, days) {
   return [shareCard(own), unlockedCard(own)];
 }
 
-/** A choice among some percentages, and any other that the URL has. */
+/** Buttons for the `offered` percentages, and for the URL's `value` if it is not among them. */
 function percentages({ name, label, offered, value }) {
   const all = d3.sort(new Set([...offered, value]), Number);
-  // An object would put its whole-number keys first.
+  // The keys end in % to keep their order, since an object lists integer keys first.
   const options = Object.fromEntries(all.map((each) => [`${each}%`, `${each}%`]));
   const changes = (chosen) => ({ [name]: chosen.slice(0, -1) });
   return html(
@@ -128,7 +128,7 @@ async function viewsTrend({ days, rule }, row) {
   };
 }
 
-/** No day or week has a count of people, so this is of every month up to the range's end. */
+/** No day or week has a count of people, so this plots every month up to the range's end. */
 async function peopleTrend({ offered, range, rule }) {
   const months = offered.filter(({ isMonth, from }) => isMonth && from <= range.to).reverse();
   const periods = months.map(({ from, to, isWhole, isOpen }) => ({

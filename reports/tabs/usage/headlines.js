@@ -49,7 +49,7 @@ async function history({ query }, days, { width }) {
 async function views({ query, narrowed }) {
   const { bots, ...options } = query;
   const viewsIn = viewsCounter(bots);
-  const [[totals], [unfiltered], grown] = await Promise.all([
+  const [[totals], [unfiltered], growthLine] = await Promise.all([
     report("totals", options),
     report("totals", { ...options, ...NO_FILTERS }),
     growth(query),
@@ -58,7 +58,7 @@ async function views({ query, narrowed }) {
   const ofAll = `${percent(shareOf(viewsIn(totals), viewsIn(unfiltered)))} of all views`;
   return figure(
     count(viewsIn(totals)),
-    grown,
+    growthLine,
     narrowed.length > 0 && ofAll,
     (totals.bot_views > 0 || !narrowed.length) && bySource,
   );
@@ -72,11 +72,11 @@ async function growth(query) {
 async function people(scope) {
   const { query, narrowed } = scope;
   const { total, anonymousViews } = scope.people;
-  const [rows, grown] = await Promise.all([viewsBy(DIMENSIONS.device, query), growth(query)]);
+  const [rows, growthLine] = await Promise.all([viewsBy(DIMENSIONS.device, query), growth(query)]);
   const now = totalOf(rows);
   return figure(
     amount(now),
-    grown,
+    growthLine,
     narrowed.length > 0 && `${percent(shareOf(now, total))} of all people`,
     !narrowed.length &&
       anonymousViews > 0 &&
@@ -96,12 +96,12 @@ async function leader(scope, box) {
   const [first, ...tied] = known.filter(({ views }) => views === known[0].views);
   const whole = scope.narrowed.length ? `the filtered ${scope.unit.id}` : scope.unit.id;
   const share = `${percent(shareOf(first.views, totalOf(rows)))} of ${whole}`;
-  const moved = changeOf((row) => keyOf(row) === keyOf(first));
+  const points = changeOf((row) => keyOf(row) === keyOf(first));
   const others = tied.length > 2 ? [`${tied.length} others`] : tied.map((r) => labelOf(browser, r));
   return [
     figure(
       labelOf(browser, first),
-      [share, moved != null && [" ", change(moved, " pts")]],
+      [share, points != null && [" ", change(points, " pts")]],
       tied.length > 0 && `Level with ${listed(others)}`,
     ),
     !versions && bar(browser, families, box),
@@ -111,11 +111,11 @@ async function leader(scope, box) {
 async function mobile(scope, box) {
   const { rows, changeOf } = await sharesAgainstBefore(scope, DIMENSIONS.device, false);
   const isMobile = ({ name }) => name === "phone" || name === "tablet";
-  const moved = changeOf(isMobile);
+  const points = changeOf(isMobile);
   return [
     figure(percent(shareOf(totalOf(rows.filter(isMobile)), totalOf(rows))), [
       "Phones and tablets",
-      moved != null && [": ", change(moved, " pts")],
+      points != null && [": ", change(points, " pts")],
     ]),
     bar(DIMENSIONS.device, [...rows.filter(isMobile), ...rows.filter((r) => !isMobile(r))], box),
   ];

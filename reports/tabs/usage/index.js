@@ -39,7 +39,8 @@ export async function render() {
   const top = [toolbar(scope), warnings, dayNotice(range, days), peopleNotice(scope, days)];
   const leftOut = !bots && leftOutNote(totals);
   const dropping = droppingModule?.droppingCards(scope, days);
-  if (!rows.length) return [top, html("section.card", {}, nothing(scope, days)), dropping, leftOut];
+  if (!rows.length)
+    return [top, html("section.card", {}, emptyState(scope, days)), dropping, leftOut];
   return [
     top,
     headlines(scope, days),
@@ -56,7 +57,7 @@ export async function render() {
   ];
 }
 
-function nothing({ range, unit, narrowed, query }, days) {
+function emptyState({ range, unit, narrowed, query }, days) {
   if (narrowed.length && days.some(isCounted)) {
     const clear = html("a.button", { href: href(NO_FILTERS) }, "Clear the filters");
     return empty(`No ${unit.id} match`, "Remove a filter, or choose a longer range.", clear);

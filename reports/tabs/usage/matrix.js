@@ -9,7 +9,7 @@ import { percent, rounded, shareOf } from "../../kit/format.js";
 import { href } from "../../kit/state.js";
 import { scrolling } from "../../kit/table.js";
 import { withTooltip } from "../../kit/tooltip.js";
-import { fold, LEADING, summed, totalOf, UNFOLDED } from "./dimensions.js";
+import { fold, LEADING, RESET_DETAIL, summed, totalOf } from "./dimensions.js";
 
 const TITLE = "Browser by operating system";
 // The darkest cell's percentage of the accent colour, under which its text stays legible.
@@ -72,7 +72,7 @@ function grid(cells, browsers, systems, unit) {
   const link = (changes, attributes, ...content) =>
     Object.values(changes).includes(null)
       ? html("span", {}, content)
-      : html("a", { href: href({ ...changes, ...UNFOLDED }), ...attributes }, content);
+      : html("a", { href: href({ ...changes, ...RESET_DETAIL }), ...attributes }, content);
   const heading = (scope, filter, name) =>
     html("th", { scope }, link({ [filter]: name }, {}, swatch(colourOf(name)), nameOf(name)));
 

@@ -1,10 +1,10 @@
-// The people of each month, which stand in for the trend: no day or week has a count of people.
+// The people of each month, shown in place of the trend: no day or week has a count of people.
 import { card, footnotes, hint } from "../../kit/card.js";
 import { aboutViews } from "../../kit/coverage.js";
 import { downloads } from "../../kit/download.js";
 import { amount, count } from "../../kit/format.js";
 import { foldedTail, table } from "../../kit/table.js";
-import { choosing, labelOfRange } from "../../kit/unit.js";
+import { labelOfRange, rangeParams } from "../../kit/unit.js";
 
 const TITLE = "People by month";
 const ROWS = 13;
@@ -43,7 +43,7 @@ export const monthsCard = ({ offered, narrowed, range }) =>
           columns: COLUMNS,
           rows: kept,
           sort: "-from",
-          filter: choosing,
+          filter: rangeParams,
         }),
         toggle,
         footnotes([["Months do not add up: a person is in many.", hint("Click one to see it.")]]),

@@ -24,7 +24,7 @@ export function rankingCard(scope) {
     async content() {
       const shares = await sharesAgainstBefore(scope, dimension, versions);
       const { changeOf, isCompared, note } = shares;
-      // What has vanished is listed too, so that its fall shows and the changes sum to zero.
+      // Rows that had views only in the previous period are listed too, so changes sum to zero.
       const rows = [...shares.rows, ...shares.vanished];
       const total = totalOf(rows);
       // The other cards have no vanished rows, and Other must be the same figure as theirs.

@@ -11,7 +11,7 @@ export const WITH_BOTS = "with bots and tools";
 export const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
 
 export async function currentScope() {
-  // The server takes any of several names, and refuses several of anything else.
+  // Pass repeated values on: the server accepts several names, and rejects other repeats.
   const given = (name) => (params(name).length > 1 ? params(name) : param(name));
   const filters = Object.fromEntries(FILTERS.map((name) => [name, given(name)]));
   const unpinned = Object.values(DIMENSIONS).find((each) => !isPinned(each, filters));

@@ -1,4 +1,4 @@
-// The table of segments or, under a filter, of those that have such views.
+// The table of segments or, under a filter, of those with matching views.
 import { report } from "../../kit/api.js";
 import { card, footnotes, hint } from "../../kit/card.js";
 import { downloads } from "../../kit/download.js";

@@ -98,7 +98,7 @@ export function trendCard(scope, days) {
   });
 }
 
-/** The report ranks Unknown among the names, where the other cards keep it apart. */
+/** The `top` that keeps the same names as the other cards, which do not rank Unknown. */
 async function leadingCount(dimension, query) {
   const [kept] = fold(await viewsBy(dimension, query), LEADING);
   return Math.max(1, kept.findLastIndex(({ name }) => !isUnknown(name)) + 1);
