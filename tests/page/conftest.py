@@ -88,22 +88,23 @@ def shared_reader(chromium, shared_page):
     reader.page.bring_to_front()
     # The online tab goes on asking for its count after its own test has ended.
     reader.errors.clear()
+    reader.requests.clear()
     yield reader
     reader.page.unroute_all()
     reader.check()
 
 
 @pytest.fixture
-def browse(shared_reader, shared_page, request):
+def browse(visit, shared_reader, shared_page, request):
     """Follows a link in the open page, which reloads only for another warehouse or test file."""
-    reader = shared_reader
 
     def browse(project, query="", **window):
-        switch_to(project)
-        is_loaded = shared_page.loaded_for == (project, request.path)
+        if shared_page.loaded_for == (project, request.path):
+            switch_to(project)
+            return shared_reader.set_window(**window).go(query)
+        reader = visit(project, query, **window)
         shared_page.loaded_for = (project, request.path)
-        reader.set_window(**window)
-        return reader.go(query) if is_loaded else reader.open(query)
+        return reader
 
     return browse
 
@@ -113,6 +114,8 @@ def visit(shared_reader, shared_page):
     """Loads the page afresh, for a test that routes its requests or needs it untouched."""
 
     def visit(project, query="", routes=None, **window):
+        # The old page must not ask its questions of the new warehouse, as it would when resized.
+        shared_reader.page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
         switch_to(project)
         shared_page.loaded_for = None
         shared_reader.set_window(**window)
