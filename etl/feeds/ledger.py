@@ -26,8 +26,10 @@ class Day(NamedTuple):
     checksum: int | None = None
     # The time of the earliest row counted, if an imported file gave it.
     first_time: datetime | None = None
-    # The table's rows in each hour at the last census. They reveal a loss that a gain would hide.
+    # The table's rows in each hour at the last census, and a checksum of each hour's times. They
+    # reveal a loss that a gain would hide.
     hours: tuple[int, ...] = ()
+    hour_checksums: tuple[int, ...] = ()
 
 
 Ledger = dict[date, Day]
@@ -36,7 +38,7 @@ Ledger = dict[date, Day]
 def read(connection: Connection, source_id: int) -> Ledger:
     """The source's days, oldest first."""
     rows = sql.run(connection, "feeds/read_days", source_id=source_id)
-    return {row.day: Day(*row)._replace(hours=tuple(row.hours)) for row in rows}
+    return {row.day: Day._make([*row[:-2], *map(tuple, row[-2:])]) for row in rows}
 
 
 def write(connection: Connection, source_id: int, days: Iterable[Day]) -> None:
@@ -44,7 +46,8 @@ def write(connection: Connection, source_id: int, days: Iterable[Day]) -> None:
     if columns := [list(column) for column in zip(*days, strict=True)]:
         arrays = dict(zip(Day._fields, columns, strict=True))
         # As text, since an array's rows must all have one length.
-        arrays["hours"] = [",".join(map(str, hours)) for hours in arrays["hours"]]
+        for name in ("hours", "hour_checksums"):
+            arrays[name] = [",".join(map(str, hours)) for hours in arrays[name]]
         sql.run(connection, "feeds/write_days", source_id=source_id, **arrays)
 
 

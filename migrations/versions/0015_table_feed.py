@@ -8,7 +8,8 @@ down_revision = "0014_file_samples"
 TABLES = """
 alter table warehouse.days
 add column checksum bigint,
-add column hours bigint[] not null default '{}';
+add column hours bigint[] not null default '{}',
+add column hour_checksums bigint[] not null default '{}';
 
 -- By `etl source confirm`, for the source's next load.
 alter table warehouse.sources add column confirmed boolean not null default false;
@@ -17,6 +18,9 @@ alter table warehouse.sources add column confirmed boolean not null default fals
 alter table warehouse.sources
 add column census_on date,
 add column last_census jsonb;
+
+-- A table's last loads, and the signs of a selective purge: etl.feeds.table.purges.LossHistory.
+alter table warehouse.sources add column loss_history jsonb;
 
 -- The days of which a log's lines were read, and left out for its first_day or last_day.
 alter table warehouse.sources add column days_passed_over date[] not null default '{}';

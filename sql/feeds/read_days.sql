@@ -8,7 +8,8 @@ select
     whole,
     checksum,
     first_time,
-    hours
+    hours,
+    hour_checksums
 from warehouse.days
 where source_id = :source_id
 order by day

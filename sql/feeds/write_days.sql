@@ -1,6 +1,7 @@
 -- Store days in a source's ledger, given as one array for each column.
 insert into warehouse.days (
-    source_id, day, events, source_rows, last_time, closed, whole, checksum, first_time, hours
+    source_id, day, events, source_rows, last_time, closed, whole, checksum, first_time, hours,
+    hour_checksums
 )
 select
     :source_id as source_id,
@@ -12,7 +13,8 @@ select
     given.whole,
     given.checksum,
     given.first_time,
-    string_to_array(given.hours, ',')::bigint[] as hours
+    string_to_array(given.hours, ',')::bigint[] as hours,
+    string_to_array(given.hour_checksums, ',')::bigint[] as hour_checksums
 from
     unnest(
         :day::date[],
@@ -23,8 +25,12 @@ from
         :whole::boolean[],
         :checksum::bigint[],
         :first_time::timestamptz[],
-        :hours::text[]
-    ) as given (day, events, source_rows, last_time, closed, whole, checksum, first_time, hours)
+        :hours::text[],
+        :hour_checksums::text[]
+    ) as given (
+        day, events, source_rows, last_time, closed, whole, checksum, first_time, hours,
+        hour_checksums
+    )
 on conflict (source_id, day) do update
     set
         events = excluded.events,
@@ -34,4 +40,5 @@ on conflict (source_id, day) do update
         whole = excluded.whole,
         checksum = excluded.checksum,
         first_time = excluded.first_time,
-        hours = excluded.hours
+        hours = excluded.hours,
+        hour_checksums = excluded.hour_checksums

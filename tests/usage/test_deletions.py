@@ -73,6 +73,49 @@ def test_erasure_and_late_rows_between_two_loads_give_the_net_gain(project, app,
     assert with_state(project, "partial") == [1, 3]
 
 
+@pytest.mark.parametrize("late", [1, 3])
+@pytest.mark.parametrize("number", [3, 5], ids=["closed", "open"])
+def test_late_rows_of_the_erased_users_agent_and_hours_leave_the_day_partial(project, app, number, late):
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    app.run(ERASE, 4)
+    for time in ("04:10", "16:10"):
+        app.log(at(number, time), CHROME, late)
+    app.log(at(5, "23:30"))
+    traffic(app, 6, 6)
+
+    project.load(at(6, "23:00"))
+
+    assert totals(project.counts())[number] == totals(app.counts())[number] - 2
+    assert with_state(project, "partial") == [1, number]
+
+
+def test_row_swapped_within_its_hour_shows_on_a_day_that_an_erasure_had_thinned(project, app):
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+    app.run(ERASE, 9)
+    project.load(at(5, "23:10"))
+    app.run("delete from viewlog where viewtime = %s", at(3, "04:00"))
+    app.log(at(3, "04:10"), CHROME)
+
+    project.load(at(5, "23:20"))
+
+    assert with_state(project, "partial") == [1, 3]
+
+
+def test_late_rows_of_other_agents_on_a_day_that_an_erasure_spared_are_ordinary(project, app):
+    traffic(app, 1, 5)
+    for number in (2, 4):
+        app.log(at(number, "10:20"), IE8, user=77)
+    project.load(at(5, "23:00"))
+    app.run(ERASE, 77)
+    app.log(at(3, "10:10"), CHROME, 2)
+
+    project.load(at(5, "23:10"))
+
+    assert (project.counts(), with_state(project, "partial")) == (app.counts(), [1])
+
+
 def test_erasure_that_the_same_agents_late_rows_hide_on_every_day_is_still_seen(project, app):
     traffic(app, 1, 5)
     app.log(at(6))
@@ -154,7 +197,7 @@ def guests_purged_after_three_days(project, app, loads, guests=24):
 
 
 @pytest.mark.parametrize(
-    ("loads", "guests"), [([7, 14], 24), ([1, 8], 24), ([10, 17, 24], 24), ([7, 14, 21], 6)]
+    ("loads", "guests"), [([7, 14], 24), ([1, 8], 24), ([10, 17, 24], 24), ([7, 14, 21], 6), ([7, 14, 21, 28, 35], 1)]
 )
 def test_days_that_a_selective_purge_reached_first_are_partial(project, app, loads, guests):
     short = guests_purged_after_three_days(project, app, loads, guests)
@@ -176,8 +219,32 @@ def test_nightly_loads_outrun_a_selective_purge_and_only_older_days_are_partial(
     short = guests_purged_after_three_days(project, app, list(range(8, 16)))
 
     assert short == [1, 2, 3, 4, 5]
-    assert with_state(project, "complete") == list(range(7, 15))
-    assert project.alerts()[0]["last_day"] == day(6)
+    assert with_state(project, "complete") == list(range(6, 15))
+    assert project.alerts()[0]["last_day"] == day(5)
+
+
+def test_purge_of_one_row_in_a_hundred_is_found_by_its_many_agents(project, app):
+    insert = """insert into viewlog (viewtime, useragent, user_id)
+    select %s::timestamptz + n * interval '1 min', 'Agent ' || n %% 41, nullif(n %% 100, 0)
+    from generate_series(0, %s * 1440 - 1) as n"""
+    for first, last in ((1, 10), (11, 17)):
+        app.run(insert, at(first, "00:00"), last - first + 1)
+        app.run(PURGE_GUESTS, at(last - 3, "12:00"))
+        project.load(at(last, "23:59"))
+
+    assert with_state(project, "partial") == [*range(1, 8), *range(10, 15)]
+    assert [alert["kind"] for alert in project.alerts()] == ["selective_purge"]
+
+
+def test_late_rows_beside_a_selective_purge_that_loads_outrun_are_ordinary(project, app):
+    guests_purged_after_three_days(project, app, list(range(8, 13)))
+    traffic(app, 13, 13, guests=24)
+    app.run(PURGE_GUESTS, at(10, "23:45"))
+    app.log(at(12, "10:10"), CHROME)
+
+    project.load(at(13, "23:50"))
+
+    assert with_state(project, "complete") == list(range(6, 13))
 
 
 def test_retention_days_settles_how_far_a_selective_purge_comes(project, app):

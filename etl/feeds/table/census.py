@@ -37,6 +37,7 @@ class DayRows(NamedTuple):
     checksum: int | None = None
     # The rows in each hour of the day, up to the last hour that has any.
     hours: tuple[int, ...] = ()
+    hour_checksums: tuple[int, ...] = ()
 
 
 class CensusRow(NamedTuple):
@@ -126,12 +127,15 @@ class Census:
         so_far = self.days.get(day) or DayRows(0, first, last)
         hours = [*so_far.hours, *[0] * (self.hour_of(day, first) + 1 - len(so_far.hours))]
         hours[-1] += part.rows
+        checksums = [*so_far.hour_checksums, *[0] * (len(hours) - len(so_far.hours))]
+        checksums[-1] += part.checksum or 0
         self.days[day] = DayRows(
             so_far.rows + part.rows,
             min(so_far.first_time, first),
             max(so_far.last_time, last),
-            (so_far.checksum or 0) + (part.checksum or 0),
+            sum(checksums),
             tuple(hours),
+            tuple(checksums),
         )
 
     def hour_of(self, day: date, moment: datetime) -> int:
@@ -260,4 +264,6 @@ def time_ranges_of(days: Iterable[date], census: Census, ledger: Ledger) -> list
 def differs(stored: Day, held: DayRows) -> bool:
     if not stored.last_time or held.rows != stored.source_rows or held.last_time > stored.last_time:
         return True
-    return held.rows == stored.events and stored.checksum not in (None, held.checksum)
+    # A skipped day has no checksums in the census, and a reloaded one has none in the ledger.
+    checksums = zip(held.hour_checksums, stored.hour_checksums, strict=False)
+    return any(now != then for now, then in checksums)

@@ -1,103 +1,210 @@
 """Detect a selective purge: one that deletes some kinds of rows, such as guests', sooner.
 
-The sign is counted days that lose a good part of their rows: either more than one user would have,
-or repeatedly as they age. An older day that shows no such loss was thinned before it was counted.
-So, possibly, were the days since the last load, if the last days counted are thinned.
+A purge by age leaves a step: the days that pass that age lose rows and their neighbours do not,
+whereas an erasure takes rows from all of a user's days. Each step adds to the evidence for its age,
+and each loss that is no step takes some away. Once there is enough, every day that had uncounted
+rows of that age is doubted.
 """
 
-from collections.abc import Mapping
-from datetime import date
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from itertools import pairwise
+from math import log
+from statistics import median
 from typing import NamedTuple
 
-from etl.feeds.alerts import Alert
+from pydantic import BaseModel
+
 from etl.feeds.calendar import DAY, days_from
-from etl.feeds.ledger import Day, Ledger
-from etl.feeds.table import states
-from etl.feeds.table.census import Census, purge_edge
 
-# The largest share of a day that erasing one user is assumed to remove.
-ERASURE_SHARE = 0.35
-# A day that has lost more than this is thinned.
-THINNED_SHARE = 0.1
-# A loss of fewer rows is no evidence.
-TELLING_ROWS = 10
+# A step is a loss at over STEP times the rate of the NEIGHBOURS days on either side.
+STEP, NEIGHBOURS = 3, 7
+# The evidence needed, as the number of users whose erasures would leave the same steps.
+ENOUGH = 12
+# Many users may have one agent, so the loss of this share of a day also counts as a user.
+USER_SHARE = 0.03
+# A purge runs at least monthly.
+LONGEST_PAUSE = 35 * DAY
+LOADS_KEPT = 100
 
 
-class CountedDay(NamedTuple):
-    """A day's counted rows, and how many of them the source held at the last load and holds now."""
+class Loss(NamedTuple):
+    """What a counted day has lost since the last load."""
 
     day: date
-    events: int
-    before: int
-    now: int
+    # The rows that it had then, those that are gone, and the number of agents that they were of.
+    rows: int
+    lost: int = 0
+    agents: int = 0
+
+    def after(self, earlier: "Loss | None") -> "Loss":
+        """This loss and an earlier one of the same day, taken together."""
+        _, _, lost, agents = earlier or Loss(self.day, 0)
+        return Loss(self.day, self.rows + lost, self.lost + lost, self.agents + agents)
+
+
+class Load(NamedTuple):
+    """The first load of a date."""
+
+    hour: int
+    # Whether the last hour that earlier loads counted had lost rows.
+    lost_last_hour: bool
+
+
+class AgeEvidence(NamedTuple):
+    """What speaks for a purge at one age."""
+
+    # When the days that passed that age last lost rows, and how many.
+    lost_on: date
+    lost: int = 0
+    users: float = 0
+    # How much likelier the losses are with that purge than without, as a logarithm.
+    fit: float = 0
+    # When it seemed to run for the first time.
+    since: date = date.min
+
+
+class Purge(NamedTuple):
+    # The days that it has thinned since the last load, and those that it may have thinned unseen.
+    thinned: frozenset[date] = frozenset()
+    doubted: frozenset[date] = frozenset()
+
+
+class LossHistory(BaseModel):
+    """What a source's loads have seen of its deletions."""
+
+    # The oldest day that the first load counted, while that load is among `loads`.
+    first_day: date | None = None
+    loads: dict[date, Load] = {}
+    by_age: dict[int, AgeEvidence] = {}
+    # What has been lost since the first load of the last date. It is weighed with the next date's.
+    pending: dict[date, Loss] = {}
+    # The age, in days, of the purge that was found on the last date.
+    age: int | None = None
+
+    def add(self, now: datetime, losses: Sequence[Loss], lost_last_hour: bool) -> Purge:
+        """Note a load at local time `now`, with the `losses` of the days held, oldest first."""
+        today = now.date()
+        last = max((day for day in self.loads if day < today), default=today - DAY)
+        # A day that has lost every row was purged whole, or lost in a restore.
+        losses = [each.after(self.pending.get(each.day)) for each in losses if each.lost < each.rows]
+        if today in self.loads:
+            self.pending = {each.day: each for each in losses if each.lost}
+        else:
+            self.loads = dict(sorted((self.loads | {today: Load(now.hour, lost_last_hour)}).items()))
+            self.pending, self.age = {}, self._best_age(losses, last, today)
+        if len(self.loads) > LOADS_KEPT:
+            self.first_day = None
+            del self.loads[min(self.loads)]
+        if not self.age:
+            return Purge()
+        thinned = days_from(last - (self.age + 1) * DAY, today - (self.age - 1) * DAY)
+        return Purge(frozenset(thinned), frozenset(self._counted_late(self.age)))
+
+    def _best_age(self, losses: Sequence[Loss], last: date, today: date) -> int | None:
+        ages = {
+            age
+            for each in losses
+            if each.lost
+            for age in range(max((last - each.day).days, 1), (today - each.day).days + 1)
+        }
+        fits = {age: self.by_age[age].fit for age in ages if self._weigh(age, losses, last, today)}
+        # Of ages that fit about equally well, the youngest is the safe one.
+        return min((age for age in fits if fits[age] >= 0.9 * max(fits.values())), default=None)
+
+    def _weigh(self, age: int, losses: Sequence[Loss], last: date, today: date) -> bool:
+        """Update the evidence for this age. Returns whether it has grown, and is enough."""
+        before = self.by_age.get(age, AgeEvidence(min(self.loads)))
+        # A purge that runs less often than the loads takes several days at once.
+        ran = min(max(before.lost_on, today - LONGEST_PAUSE), last)
+        step = Step.among(losses, ran - age * DAY, today - age * DAY)
+        lost, users = sum(each.lost for each in step.passed), step.users()
+        if today - before.lost_on <= LONGEST_PAUSE and 10 * lost < before.lost:
+            # It is an erasure between two runs of the purge.
+            return False
+        # A flood that is cleaned up leaves a step once, and so does a restore, on a single day. So
+        # one load is enough only if several days were thinned, and the purge would outrun it.
+        if (today - last).days <= age or step.days_thinned < min(len(losses), 2):
+            users = min(users, ENOUGH / 2)
+        total = min(max(before.users + users, 0), 2 * ENOUGH)
+        fit = before.fit + step.fit() if total else 0
+        # Only a purge's first run takes as much from the oldest days, and of more than one user.
+        oldest = losses[:NEIGHBOURS]
+        is_first = (
+            len(step.older) == NEIGHBOURS
+            and STEP * _usual_share(oldest) > _share(step.passed)
+            and _users(oldest) > max(before.users, ENOUGH / 2)
+        )
+        self.by_age[age] = AgeEvidence(today, lost, total, fit, today if is_first else before.since)
+        return users > 0 and total >= ENOUGH
+
+    def _counted_late(self, age: int) -> Iterator[date]:
+        """The days that had rows of this age which no load had counted."""
+        usual_hour = median(load.hour for load in self.loads.values())
+        first = {self.first_day: Load(0, lost_last_hour=True)} if self.first_day else {}
+        for (last, before), (day, load) in pairwise([*first.items(), *self.loads.items()]):
+            # A load later in the day than usual may come after that day's purge, and not before.
+            reached = day - max(age - (load.hour > usual_hour + 1), 1) * DAY
+            is_late = load.lost_last_hour or load.hour > before.hour + 1
+            if day >= self.by_age[age].since and (reached > last or is_late):
+                yield from days_from(last, reached)
+
+
+class Step(NamedTuple):
+    """The days that have passed an age since a purge last ran, between their neighbours."""
+
+    older: Sequence[Loss]
+    passed: Sequence[Loss]
+    younger: Sequence[Loss]
+
+    @classmethod
+    def among(cls, losses: Sequence[Loss], first: date, last: date) -> "Step":
+        start = bisect_left(losses, first, key=lambda each: each.day)
+        end = bisect_right(losses, last, key=lambda each: each.day)
+        older = losses[max(start - NEIGHBOURS, 0) : start]
+        return cls(older, losses[start:end], losses[end : end + NEIGHBOURS])
 
     @property
-    def is_thinning(self) -> bool:
-        return self.before - self.now > THINNED_SHARE * self.events
+    def days_thinned(self) -> int:
+        return sum(each.lost > 0 for each in self.passed)
 
-    @property
-    def lost_share(self) -> float:
-        return 1 - self.now / self.events
+    def users(self) -> float:
+        """The evidence for a purge, or against it if negative."""
+        neighbours = max(self.older, self.younger, key=_share)
+        ratio = STEP * _share(neighbours) / _share(self.passed)
+        # The purge reaches only a part of the first day and of the last.
+        spared = sum(not each.lost for each in self.passed[1:-1])
+        if ratio > 1:
+            return 2 * (1 / ratio - 1) * _users(neighbours) - spared
+        # With no older day to compare, many agents may as well be many erasures.
+        passed = self.passed if self.older else [each._replace(agents=0) for each in self.passed]
+        return (1 - ratio) * _users(passed) - spared
 
-
-def thinned_unseen(
-    census: Census, ledger: Ledger, retention_days: int | None, kept: Mapping[date, int]
-) -> list[date]:
-    """The days, so far taken as whole, that a selective purge may have thinned before any load.
-
-    `kept` has the rows up to a day's stored last time, for each day that also has later rows.
-    """
-    held = _counted_and_held(census, ledger, retention_days, kept)
-    thinning = [each for each in held if each.is_thinning]
-    if (lost := sum(each.before - each.now for each in thinning)) < TELLING_ROWS:
-        return []
-    thinned = [each for each in held if each.lost_share > THINNED_SHARE and not each.is_thinning]
-    is_again = len(thinned) > 1 and thinned[-1].day < thinning[0].day
-    # Every purge is assumed to keep at least a day.
-    unseen = list(days_from(held[-1].day, census.today - DAY)) if held[-1].is_thinning else []
-    # Rule out a restore, which leaves nothing of the last day, and the clean-up of a flood, which
-    # happens with no day left unloaded.
-    is_at_once = (
-        lost > ERASURE_SHARE * sum(each.events for each in thinning)
-        and len(thinning) >= min(len(held), 2)
-        and len(unseen) > 2
-        and held[-1].now
-    )
-    if not (is_again or is_at_once):
-        return []
-    older = [each for each in held if each.day < thinning[-1].day]
-    unchanged = [each.day for each in older if each.lost_share < THINNED_SHARE / 2]
-    # The purge had also reached part of the following day.
-    days = {*unchanged, *(day + DAY for day in unchanged)}
-    days.update(day for day in unseen if not ledger.get(day, Day(day)).closed)
-    return sorted(d for d in days if d <= max(census.days) and ledger.get(d, Day(d)).whole)
+    def fit(self) -> float:
+        others = [*self.older, *self.younger]
+        together = _likelihood([*self.passed, *others])
+        return max(_likelihood(self.passed) + _likelihood(others) - together, 0)
 
 
-def _counted_and_held(
-    census: Census, ledger: Ledger, retention_days: int | None, kept: Mapping[date, int]
-) -> list[CountedDay]:
-    """The counted days that the source still holds, except those reached by the ordinary purge."""
-    oldest = states.oldest_day(census.unbounded())
-    purged = max(
-        oldest if purge_edge(census, ledger) else oldest - DAY,
-        states.last_day_expired(census, retention_days),
-    )
-    days = [
-        CountedDay(day, stored.events, stored.source_rows, kept.get(day, census.rows_on(day)))
-        for day, stored in ledger.items()
-        if stored.events and stored.source_rows and day > purged and day in census.days
-    ]
-    # The first few rows of the open day may all be of a kind that is spared.
-    is_telling = {each.day: each.is_thinning or each.events >= 2 * TELLING_ROWS for each in days}
-    return [each for each in days if ledger[each.day].closed or is_telling[each.day]]
+def _share(losses: Sequence[Loss]) -> float:
+    return sum(each.lost for each in losses) / max(sum(each.rows for each in losses), 1)
 
 
-def alert(name: str, days: list[date]) -> Alert:
-    return Alert(
-        "selective_purge",
-        "The source deletes some of its rows sooner than the rest, and may have taken those of "
-        "these days before a load counted them.",
-        f"Set retention_days under [sources.{name}] to the shortest time that any row is kept, "
-        "and load more often than that.",
-        days,
-    )
+def _usual_share(losses: Sequence[Loss]) -> float:
+    return median(_share([each]) for each in losses)
+
+
+def _likelihood(losses: Sequence[Loss]) -> float:
+    # By days and not by rows, or a day that was thinned before would fit into any step.
+    lost = sum(each.lost for each in losses)
+    return lost * log(lost / len(losses)) if lost else 0
+
+
+def _users(losses: Sequence[Loss]) -> float:
+    """About how many users' rows these were: going by the agents, the days, or the share lost."""
+    agents = [each.agents for each in losses]
+    by_share = _usual_share(losses) / USER_SHARE
+    rows = sum(each.lost for each in losses)
+    # One user may come on many days, so days alone take three loads to be enough.
+    return max(*agents, min(sum(agents), ENOUGH / 3), min(by_share, rows / 2))

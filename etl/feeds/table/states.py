@@ -124,6 +124,13 @@ def last_day_expired(census: Census, retention_days: int | None) -> date:
     return day_of(census.clock - timedelta(days=retention_days) + SUMMER_TIME, census.zone)
 
 
+def last_day_purged(census: Census, ledger: Ledger, retention_days: int | None) -> date:
+    """The last day on which a purge of the oldest rows explains a loss."""
+    oldest = oldest_day(census.unbounded())
+    has_purged = any(stored.events for day, stored in ledger.items() if day < oldest)
+    return max(oldest if has_purged else date.min, last_day_expired(census, retention_days))
+
+
 def _before_the_clock_ran_ahead(
     census: Census, ledger: Ledger, latest: date
 ) -> tuple[Ledger, list[date]]:

@@ -58,6 +58,12 @@ class Changes:
         """The rows that these days have lost, and the rows that all days have gained."""
         return RowMovement(*self._run("changes_moved", days=list(days)).one())
 
+    def hiding(self, erased: Collection[date]) -> set[date]:
+        """The days whose late rows may stand in for rows that this erasure took."""
+        if not (erased and any(change.risen for change in self.by_day.values())):
+            return set()
+        return set(self._run("changes_hiding", erased=list(erased)).scalars())
+
     def store(self, late: Mapping[date, int], oldest_day: date | None) -> None:
         """Add each recounted day's late rows, and record the rows that the source has lost."""
         self._run("forget_deleted_views", days=list(late), oldest_day=oldest_day)

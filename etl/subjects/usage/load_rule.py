@@ -2,21 +2,19 @@
 
 Rows after the day's stored last time are new. So are the rows up to it that an agent has gained
 since the last recount, unless they are deleted rows that have come back. Where other rows have
-gone meanwhile, only the net gain is sure, and the day is no longer whole.
+gone meanwhile, or may have, only the net gain is sure, and the day is no longer whole.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 from itertools import zip_longest
 from typing import NamedTuple
 
-from etl.feeds.calendar import DAY
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table.census import Census, DayRows
-from etl.feeds.table.purges import ERASURE_SHARE
 
-# Erasing one user may remove this many rows, whatever the day's size, and this many agents.
-ERASURE_ROWS, ERASURE_AGENTS = 20, 10
+# Erasing one user may remove this share of a day, or else this many rows, and this many agents.
+ERASURE_SHARE, ERASURE_ROWS, ERASURE_AGENTS = 0.35, 20, 10
 
 
 class Change(NamedTuple):
@@ -33,6 +31,7 @@ class Change(NamedTuple):
     # The gains of agents whose rows had been deleted, and the number of those agents.
     refilled: int = 0
     refilled_agents: int = 0
+    fallen_agents: int = 0
 
 
 class Decision(NamedTuple):
@@ -41,37 +40,24 @@ class Decision(NamedTuple):
     is_exact: bool = True
 
 
-def judge(census: Census, ledger: Ledger, changes: Mapping[date, Change]) -> dict[date, Decision]:
-    decisions = {day: _judge(ledger[day], census.days[day], changes[day]) for day in changes}
-    shrunk = [day for day in changes if changes[day].rows < ledger[day].source_rows]
-    for day, decision in decisions.items():
-        stored, lost = ledger[day], ledger[day].source_rows - changes[day].rows
-        if stored.closed:
-            # Neighbouring days lost rows. A loss here could be hidden by the same agent's late
-            # rows.
-            is_hidden = decision.late and shrunk and min(shrunk) - DAY <= day <= max(shrunk) + DAY
-        else:
-            # A restore or a purge may also have taken rows that no load saw.
-            is_hidden = lost > (ERASURE_SHARE * stored.events if census.has_last_counted else 0)
-        if is_hidden or (lost and _has_lost_and_gained(census, stored)):
-            decisions[day] = decision._replace(is_exact=False)
+def judge(
+    census: Census, ledger: Ledger, changes: Mapping[date, Change], hiding: Collection[date]
+) -> dict[date, Decision]:
+    """`hiding` are the days on which an agent has gained rows while it lost some on days nearby."""
+    decisions = {}
+    for day, change in changes.items():
+        stored = ledger[day]
+        late, is_exact = _by_agent(stored, census.days[day], change)
+        # What took rows from an open day may also have taken some that no load saw.
+        allowed = ERASURE_SHARE * stored.events if census.has_last_counted else 0
+        is_cut = not stored.closed and stored.source_rows - change.rows > allowed
+        is_doubted = is_cut or (late and day in hiding) or _hours_differ(census, stored, change)
+        decisions[day] = Decision(late, is_exact and not is_doubted)
     return decisions
 
 
-def _has_lost_and_gained(census: Census, stored: Day) -> bool:
-    """Whether some counted hours lost rows and others gained, which a daily total hides."""
-    if not (stored.hours and stored.last_time):
-        return False
-    held = census.days[stored.day]
-    moves = [now - then for now, then in zip_longest(held.hours, stored.hours, fillvalue=0)]
-    # New rows, which are not late ones, begin in the hour of the last row counted.
-    end = census.hour_of(stored.day, stored.last_time) + (held.last_time <= stored.last_time)
-    return min(moves) < 0 < max(moves[:end], default=0)
-
-
-def _judge(stored: Day, held: DayRows, change: Change) -> Decision:
-    has_later_rows = held.rows > change.rows
-    is_comparable = stored.checksum is not None and not has_later_rows
+def _by_agent(stored: Day, held: DayRows, change: Change) -> Decision:
+    is_comparable = stored.checksum is not None and held.rows == change.rows
     has_same_times = held.checksum == stored.checksum if is_comparable else not change.differs
     if change.rows == stored.events and has_same_times:
         return Decision(is_exact=is_comparable or not change.refilled)
@@ -82,20 +68,38 @@ def _judge(stored: Day, held: DayRows, change: Change) -> Decision:
     gain = change.rows - stored.source_rows
     if gain > 0:
         return Decision(min(gain, change.risen), not change.fallen and gain <= change.risen)
-    if gain < 0:
-        return Decision(is_exact=not change.has_named_rise)
-    # As many rows as before. If the times had only been rounded, the last would have moved.
-    is_swapped = (
-        is_comparable and change.rows == stored.events and held.last_time == stored.last_time
-    )
-    return Decision(is_exact=not is_swapped)
+    return Decision(is_exact=not (gain and change.has_named_rise))
+
+
+def _hours_differ(census: Census, stored: Day, change: Change) -> bool:
+    """Whether the counted hours have both lost and gained rows, which the day's total hides."""
+    held = census.days[stored.day]
+    if not (stored.hours and stored.last_time):
+        return False
+    moves = [now - then for now, then in zip_longest(held.hours, stored.hours, fillvalue=0)]
+    checksums = list(zip(held.hour_checksums, stored.hour_checksums, strict=False))
+    if (
+        change.rows == stored.source_rows
+        and not change.has_named_rise
+        and held.last_time < stored.last_time
+        and all(now != then for now, then in checksums if then)
+    ):
+        # The times were rounded.
+        return False
+    # New rows, which are not late ones, begin in the hour of the last row counted.
+    end = census.hour_of(stored.day, stored.last_time) + (held.last_time <= stored.last_time)
+    pairs = zip(moves[:end], checksums, strict=False)
+    is_swapped = any(now != then for move, (now, then) in pairs if not move)
+    return is_swapped or min(moves) < 0 < max(moves[:end], default=0)
 
 
 def noted(stored: Day, census: Census, has_grown: bool) -> Day:
     """The ledger's day, updated with the hours and checksum that the next load compares against."""
     if not (held := census.days.get(stored.day)):
-        return stored._replace(source_rows=0, hours=()) if census.expects(stored.day) else stored
-    stored = stored._replace(hours=held.hours)
+        emptied = stored._replace(source_rows=0, hours=(), hour_checksums=())
+        return emptied if census.expects(stored.day) else stored
+    if stored.day not in census.skipped:
+        stored = stored._replace(hours=held.hours, hour_checksums=held.hour_checksums)
     if held.rows == stored.events:
         return stored._replace(checksum=held.checksum)
     return stored._replace(checksum=None) if has_grown else stored

@@ -1,0 +1,148 @@
+"""Sites that purge or erase rows, with no database, to measure how well a purge is told.
+
+`python -m tests.usage.purge_simulation` prints the figures of docs/reference/loading.md. Times are
+in days.
+"""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import accumulate, pairwise, product
+from random import Random
+from typing import NamedTuple
+
+from etl.feeds.table.purges import Loss, LossHistory
+
+FIRST_LOAD, LAST_LOAD = 45, 129
+AGENTS = range(300)
+# The commonest agent has a sixth of the visits.
+POPULARITY = list(accumulate(1 / (rank + 1) for rank in AGENTS))
+GAPS = {"frequent": [1 / 8], "daily": [1], "weekly": [7], "irregular": [1, 1, 2, 3, 5, 9, 14]}
+
+
+def at(time):
+    return datetime(2025, 1, 6, tzinfo=UTC) + timedelta(days=time)
+
+
+def day(number):
+    return at(number).date()
+
+
+class Visit(NamedTuple):
+    time: float
+    deleted: float
+    agent: int
+    rows: int
+    is_purged: bool
+
+
+@dataclass
+class Site:
+    # Visits a day, each of about three rows. Weekends and one week of holidays have a third.
+    visits: int
+    loads: str
+    # A purge takes this share of the visits at `age` days, every so many nights from night `start`.
+    share: float = 0
+    age: int = 3
+    every: int = 1
+    start: int = 0
+    # Users erased in a week. A third had come within three days, the others within two months.
+    erasures: float = 0
+    seed: int = 0
+
+    def run(self):
+        """The days that lost rows unseen to the purge, and the days doubted."""
+        self.random = Random(repr(self))
+        self.holiday = self.random.randrange(FIRST_LOAD - 10, LAST_LOAD)
+        self.hour = self.random.choice([1, 2, 4, 22]) / 24
+        loads = list(self._load_times())
+        # By the number of the load that is the first to see each visit, or to miss it.
+        came, went, short = defaultdict(list), defaultdict(list), set()
+        for visit in [*self._purged(), *self._erased()]:
+            first, last = bisect(loads, visit.time), bisect(loads, visit.deleted)
+            if first < last:
+                came[first].append(visit)
+                went[last].append(visit)
+            elif visit.is_purged and last < len(loads):
+                short.add(int(visit.time))
+
+        history, held, doubted = LossHistory(first_day=day(0)), Counter(), set()
+        for number, (last, now) in enumerate(pairwise([-1, *loads])):
+            gone = defaultdict(list)
+            for visit in went[number]:
+                gone[int(visit.time)].append(visit)
+            days = range(int(last) + 1)
+            losses = [self._loss(each, held[each], gone[each], last) for each in days]
+            lost_last_hour = any(visit.time >= last - 1 / 24 for visit in went[number])
+            purge = history.add(at(now), losses, lost_last_hour)
+            doubted.update((each - day(0)).days for each in purge.doubted)
+            for sign, visits in ((1, came[number]), (-1, went[number])):
+                for visit in visits:
+                    held[int(visit.time)] += sign * visit.rows
+        return short, doubted
+
+    def _loss(self, number, held, gone, last_load):
+        kept = 3 * self._visits_on(number) * (1 - self.share) * min(last_load - number, 1)
+        lost, agents = sum(visit.rows for visit in gone), {visit.agent for visit in gone}
+        return Loss(day(number), held + round(kept), lost, len(agents))
+
+    def _load_times(self):
+        number = FIRST_LOAD
+        while number <= LAST_LOAD:
+            yield number + (self.random.random() if self.loads == "irregular" else 3 / 24)
+            number += self.random.choice(GAPS[self.loads])
+
+    def _visits_on(self, number):
+        is_quiet = number % 7 > 4 or 0 <= number - self.holiday < 7
+        return self.visits / 3 if is_quiet else self.visits
+
+    def _agent(self):
+        return self.random.choices(AGENTS, cum_weights=POPULARITY)[0]
+
+    def _rows(self):
+        return 1 + int(self.random.expovariate(0.4))
+
+    def _moments(self, start, end, each_day):
+        while each_day and (start := start + self.random.expovariate(each_day)) < end:
+            yield start
+
+    def _purged(self):
+        for number in range(LAST_LOAD + 1):
+            for time in self._moments(number, number + 1, self.share * self._visits_on(number)):
+                night = max(-((self.hour - time - self.age) // self.every) * self.every, self.start)
+                yield Visit(time, night + self.hour, self._agent(), self._rows(), is_purged=True)
+
+    def _erased(self):
+        for until in self._moments(FIRST_LOAD, LAST_LOAD, self.erasures / 7):
+            came = max(until - self.random.uniform(0, self.random.choice([3, 60, 60])), 0)
+            left = self.random.choice([until, self.random.uniform(came, until)])
+            agents = self._agent(), self._agent()
+            for time in [came, *self._moments(came, left, self.random.choice([0.1, 0.5, 2]))]:
+                yield Visit(time, until, self.random.choice(agents), self._rows(), is_purged=False)
+
+
+def measure():
+    print("Erasures alone: visits a day, users erased a week, sites with an alert")
+    for visits, erasures in ((10, 1), (100, 1), (100, 10), (1000, 40)):
+        sites = [Site(visits, loads, erasures=erasures, seed=n) for loads in GAPS for n in range(25)]
+        print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
+    print("Purges: visits a day, share, users erased a week, sites found, days short, missed, extra")
+    for visits, share, erasures in (
+        (10, 0.1, 0),
+        (10, 0.5, 1),
+        (100, 0.1, 1),
+        (100, 0.9, 1),
+        (1000, 0.01, 1),
+        (1000, 0.05, 40),
+        (1000, 0.01, 40),
+    ):
+        cases = product(GAPS, (1, 3, 7, 14, 30))
+        runs = [Site(visits, loads, share, age, erasures=erasures).run() for loads, age in cases]
+        found = f"{sum(bool(doubted) for _, doubted in runs)} of {len(runs)}"
+        days = [(len(short), len(short - doubted), len(doubted - short)) for short, doubted in runs]
+        print(visits, share, erasures, found, *map(sum, zip(*days, strict=True)))
+
+
+if __name__ == "__main__":
+    measure()
