@@ -12,7 +12,8 @@ from tests.harness import CHROME, FIREFOX, IE8, Project, at
 from tests.usage.test_deletions import PURGE_GUESTS, totals, traffic
 
 GUESTS_KEPT, ROWS_KEPT = 3, 12
-# By then, a selective purge has shown itself on the days of the first load too.
+# After so many loads with no erasure between them, a selective purge has shown itself on the days
+# of the first load too.
 TELLING_LOADS = 3
 
 
@@ -24,6 +25,8 @@ class Site(RuleBasedStateMachine):
         self.project, self.purge = Project(server, folder), purge
         self.project.source["user_column"] = False
         self.app, self.today, self.loads = self.project.app, 0, 0
+        # The days on which late rows have met an erasure.
+        self.muddled = set()
 
     def teardown(self):
         self.project.__exit__()
@@ -46,9 +49,19 @@ class Site(RuleBasedStateMachine):
 
     @rule(user=st.integers(0, 9), ago=st.integers(0, 2), agent=st.sampled_from([CHROME, IE8]))
     def user_is_erased_and_then_rows_come_late(self, user, ago, agent):
-        self.app.run("delete from viewlog where user_id = %s", user)
+        self._erase(user)
         self._load()
         self.app.log(at(max(self.today - ago, 1), "10:10"), agent, 3, user=99)
+        self._load()
+
+    @precondition(lambda self: self.today > 3)
+    @rule(user=st.integers(0, 9), ago=st.integers(0, 2), late=st.sampled_from([1, 3]))
+    def late_rows_take_the_place_of_an_erased_users(self, user, ago, late):
+        self._erase(user)
+        for hour in (user, user + 12):
+            time = at(self.today - ago, f"{hour:02}:10")
+            self.app.log(time, (CHROME, FIREFOX)[user % 2], late, user=99)
+        self.muddled.add(self.today - ago)
         self._load()
 
     @rule(ahead=st.sampled_from([1, 20]))
@@ -74,6 +87,10 @@ class Site(RuleBasedStateMachine):
         self.app.run(move + "data_type = 'moved'", timedelta(days=-1), None)
         self._load()
 
+    def _erase(self, user):
+        self.app.run("delete from viewlog where user_id = %s", user)
+        self.loads = 0
+
     def _load(self):
         self.project.load(at(self.today, "23:50"))
         stored, logged, states = self.project.counts(), self.app.counts(), self.project.states()
@@ -83,12 +100,12 @@ class Site(RuleBasedStateMachine):
         assert all(number < self.today for number in complete), "the future is called complete"
         kinds = {alert["kind"] for alert in self.project.alerts()}
         if self.purge != "guests":
-            assert (short, kinds) == (set(), set())
-            assert complete == set(range(2, self.today))
+            assert (short - self.muddled, short & complete, kinds) == (set(), set(), set())
+            assert complete - self.muddled == set(range(2, self.today)) - self.muddled
             return
         unknowable = range(self.first_load + 1) if self.loads < TELLING_LOADS else ()
         assert short & complete <= {*unknowable}
-        if short - {1, *unknowable}:
+        if short - {1, *unknowable, *self.muddled}:
             assert "selective_purge" in kinds
 
 

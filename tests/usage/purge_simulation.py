@@ -125,9 +125,13 @@ class Site:
 def measure():
     print("Erasures alone: visits a day, users erased a week, sites with an alert")
     for visits, erasures in ((10, 1), (100, 1), (100, 10), (1000, 40)):
-        sites = [Site(visits, loads, erasures=erasures, seed=n) for loads in GAPS for n in range(25)]
+        sites = [
+            Site(visits, loads, erasures=erasures, seed=n)
+            for loads in GAPS
+            for n in range(100, 125)
+        ]
         print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
-    print("Purges: visits a day, share, users erased a week, sites found, days short, missed, extra")
+    print("Purges: visits a day, share, erased a week, sites found, days short, missed, extra")
     for visits, share, erasures in (
         (10, 0.1, 0),
         (10, 0.5, 1),

@@ -75,7 +75,9 @@ def test_erasure_and_late_rows_between_two_loads_give_the_net_gain(project, app,
 
 @pytest.mark.parametrize("late", [1, 3])
 @pytest.mark.parametrize("number", [3, 5], ids=["closed", "open"])
-def test_late_rows_of_the_erased_users_agent_and_hours_leave_the_day_partial(project, app, number, late):
+def test_late_rows_of_the_erased_users_agent_and_hours_leave_the_day_partial(
+    project, app, number, late
+):
     traffic(app, 1, 5)
     project.load(at(5, "23:00"))
     app.run(ERASE, 4)
@@ -197,7 +199,15 @@ def guests_purged_after_three_days(project, app, loads, guests=24):
 
 
 @pytest.mark.parametrize(
-    ("loads", "guests"), [([7, 14], 24), ([1, 8], 24), ([10, 17, 24], 24), ([7, 14, 21], 6), ([7, 14, 21, 28, 35], 1)]
+    ("loads", "guests"),
+    [
+        ([7, 14], 24),
+        ([1, 8], 24),
+        ([10, 17, 24], 24),
+        ([9, 10, 12], 24),
+        ([7, 14, 21], 6),
+        ([7, 14, 21, 28, 35], 1),
+    ],
 )
 def test_days_that_a_selective_purge_reached_first_are_partial(project, app, loads, guests):
     short = guests_purged_after_three_days(project, app, loads, guests)

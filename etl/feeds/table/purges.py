@@ -18,7 +18,8 @@ from pydantic import BaseModel
 
 from etl.feeds.calendar import DAY, days_from
 
-# A step is a loss at over STEP times the rate of the NEIGHBOURS days on either side.
+# A step is a loss at over STEP times the rate of the NEIGHBOURS days on either side, and of the
+# two older days that are nearest.
 STEP, NEIGHBOURS = 3, 7
 # The evidence needed, as the number of users whose erasures would leave the same steps.
 ENOUGH = 12
@@ -86,13 +87,18 @@ class LossHistory(BaseModel):
     def add(self, now: datetime, losses: Sequence[Loss], lost_last_hour: bool) -> Purge:
         """Note a load at local time `now`, with the `losses` of the days held, oldest first."""
         today = now.date()
+        if today < max(self.loads, default=today):
+            # That load's clock was ahead, or this one's is behind. To forget a load is safe.
+            del self.loads[max(self.loads)]
         last = max((day for day in self.loads if day < today), default=today - DAY)
         # A day that has lost every row was purged whole, or lost in a restore.
-        losses = [each.after(self.pending.get(each.day)) for each in losses if each.lost < each.rows]
-        if today in self.loads:
+        losses = [
+            each.after(self.pending.get(each.day)) for each in losses if each.lost < each.rows
+        ]
+        if today <= max(self.loads, default=date.min):
             self.pending = {each.day: each for each in losses if each.lost}
         else:
-            self.loads = dict(sorted((self.loads | {today: Load(now.hour, lost_last_hour)}).items()))
+            self.loads[today] = Load(now.hour, lost_last_hour)
             self.pending, self.age = {}, self._best_age(losses, last, today)
         if len(self.loads) > LOADS_KEPT:
             self.first_day = None
@@ -114,7 +120,7 @@ class LossHistory(BaseModel):
         return min((age for age in fits if fits[age] >= 0.9 * max(fits.values())), default=None)
 
     def _weigh(self, age: int, losses: Sequence[Loss], last: date, today: date) -> bool:
-        """Update the evidence for this age. Returns whether it has grown, and is enough."""
+        """Update the evidence for this age. Returns whether it is enough."""
         before = self.by_age.get(age, AgeEvidence(min(self.loads)))
         # A purge that runs less often than the loads takes several days at once.
         ran = min(max(before.lost_on, today - LONGEST_PAUSE), last)
@@ -125,7 +131,7 @@ class LossHistory(BaseModel):
             return False
         # A flood that is cleaned up leaves a step once, and so does a restore, on a single day. So
         # one load is enough only if several days were thinned, and the purge would outrun it.
-        if (today - last).days <= age or step.days_thinned < min(len(losses), 2):
+        if ran < last or (today - last).days <= age or step.days_thinned < min(len(losses), 2):
             users = min(users, ENOUGH / 2)
         total = min(max(before.users + users, 0), 2 * ENOUGH)
         fit = before.fit + step.fit() if total else 0
@@ -134,16 +140,16 @@ class LossHistory(BaseModel):
         is_first = (
             len(step.older) == NEIGHBOURS
             and STEP * _usual_share(oldest) > _share(step.passed)
-            and _users(oldest) > max(before.users, ENOUGH / 2)
+            and median(each.lost for each in oldest) > ENOUGH > 2 * before.users
         )
         self.by_age[age] = AgeEvidence(today, lost, total, fit, today if is_first else before.since)
-        return users > 0 and total >= ENOUGH
+        return total >= ENOUGH
 
     def _counted_late(self, age: int) -> Iterator[date]:
         """The days that had rows of this age which no load had counted."""
         usual_hour = median(load.hour for load in self.loads.values())
         first = {self.first_day: Load(0, lost_last_hour=True)} if self.first_day else {}
-        for (last, before), (day, load) in pairwise([*first.items(), *self.loads.items()]):
+        for (last, before), (day, load) in pairwise([*first.items(), *sorted(self.loads.items())]):
             # A load later in the day than usual may come after that day's purge, and not before.
             reached = day - max(age - (load.hour > usual_hour + 1), 1) * DAY
             is_late = load.lost_last_hour or load.hour > before.hour + 1
@@ -171,7 +177,7 @@ class Step(NamedTuple):
 
     def users(self) -> float:
         """The evidence for a purge, or against it if negative."""
-        neighbours = max(self.older, self.younger, key=_share)
+        neighbours = max(self.older, self.older[-2:], self.younger, key=_share)
         ratio = STEP * _share(neighbours) / _share(self.passed)
         # The purge reaches only a part of the first day and of the last.
         spared = sum(not each.lost for each in self.passed[1:-1])
@@ -179,7 +185,7 @@ class Step(NamedTuple):
             return 2 * (1 / ratio - 1) * _users(neighbours) - spared
         # With no older day to compare, many agents may as well be many erasures.
         passed = self.passed if self.older else [each._replace(agents=0) for each in self.passed]
-        return (1 - ratio) * _users(passed) - spared
+        return (1 - ratio**2) * _users(passed) - spared
 
     def fit(self) -> float:
         others = [*self.older, *self.younger]

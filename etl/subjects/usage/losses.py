@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 
 from etl.db import sql
 from etl.feeds.alerts import Alert
+from etl.feeds.calendar import HOUR
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table import states
-from etl.feeds.table.census import HOUR, Census
+from etl.feeds.table.census import Census
 from etl.feeds.table.purges import Load, Loss, LossHistory
 from etl.subjects.usage.load_rule import Change
 
@@ -28,15 +29,16 @@ def note(
     census: Census,
     ledger: Ledger,
     retention_days: int | None,
+    lost: Mapping[date, int],
     changes: Mapping[date, Change],
-    *,
-    is_explained: bool,
 ) -> Losses:
     purged = states.last_day_purged(census, ledger, retention_days)
+    # Anonymising lowers agents too, but deletes nothing.
+    agents = {day: min(changes[day].fallen_agents, lost[day]) for day in changes.keys() & lost}
     losses = [
-        _loss(stored, changes.get(day, Change(census.rows_on(day))))
+        Loss(day, stored.source_rows, lost.get(day, 0), agents.get(day, 0))
         for day, stored in ledger.items()
-        if stored.source_rows and day > purged and census.expects(day) and not is_explained
+        if stored.source_rows and day > purged and census.expects(day)
     ]
     history = _read(connection, source_id, census, ledger)
     purge = history.add(
@@ -60,12 +62,6 @@ def alert(name: str, days: list[date]) -> Alert:
         "and load more often than that.",
         days,
     )
-
-
-def _loss(stored: Day, change: Change) -> Loss:
-    lost = max(stored.source_rows - change.rows, 0)
-    # Anonymising lowers agents too, but deletes nothing.
-    return Loss(stored.day, stored.source_rows, lost, min(change.fallen_agents, lost))
 
 
 def _has_lost_last_hour(census: Census, ledger: Ledger) -> bool:

@@ -14,10 +14,9 @@ from etl.feeds.ledger import Ledger
 from etl.feeds.table import states
 from etl.feeds.table.census import Census
 from etl.feeds.table.evidence import Findings
-from etl.feeds.table.purges import ERASURE_SHARE
 from etl.feeds.table.relation import CHANGING_NAME
 from etl.subjects.usage.changes import Changes, RowMovement
-from etl.subjects.usage.load_rule import ERASURE_AGENTS
+from etl.subjects.usage.load_rule import ERASURE_AGENTS, ERASURE_SHARE
 from etl.words import counted, span
 
 # Fewer rows are no sign by themselves.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from etl.feeds import alerts, ledger, sources
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.sources import Source
-from etl.feeds.table import evidence, purges, snapshot, states
+from etl.feeds.table import evidence, snapshot, states
 from etl.feeds.table.census import UNDATED, Census, TimeRange, days_to_recount, time_ranges_of
 from etl.feeds.table.viewlog import open_view_log
 from etl.subjects.subject import Outcome, Work
@@ -18,6 +18,7 @@ from etl.subjects.usage import (
     facts,
     first_count,
     load_rule,
+    losses,
     moving_times,
     overlap,
     redefinition,
@@ -64,7 +65,12 @@ def load(work: Work, name: str) -> Outcome:
         comparison.refuse_changes()
     if known and not known.confirmed:
         moving_times.verify(name, settings.time_column, census, stored, findings, changes)
-    decisions = load_rule.judge(census, stored, changes.by_day)
+    # A new definition explains the rows that the days have lost.
+    lost = {} if comparison else findings.lost
+    erased, thinned = losses.note(
+        connection, source_id, census, stored, settings.retention_days, lost, changes.by_day
+    )
+    decisions = load_rule.judge(census, stored, changes.by_day, changes.hiding(erased))
     late = {day: decision.late for day, decision in decisions.items()}
     if any(late.values()):
         staged.require_agents(source_id, staged.days)
@@ -79,12 +85,9 @@ def load(work: Work, name: str) -> Outcome:
     }
 
     inexact = [day for day, decision in decisions.items() if not decision.is_exact]
-    kept = {day: change.rows for day, change in changes.by_day.items()}
-    thinned = purges.thinned_unseen(census, stored, settings.retention_days, kept)
     if comparison:
         comparison.note(connection, late)
-        # The new definition explains the rows that these days have lost.
-        inexact, thinned = [], []
+        inexact = []
     _judge_days(work, name, source_id, census, stored, added, inexact, thinned)
     evidence.record(connection, source_id, census, findings.noted)
     check_stored_counts(work, name, settings, added, census.today, relatives)
@@ -162,7 +165,7 @@ def _judge_days(
     ledger.write(connection, source_id, [each for each in noted if each != stored.get(each.day)])
     ledger.forget(connection, source_id, judged.withdrawn)
     lost = {*judged.lost} - {*thinned}
-    for alert in (purges.alert(name, thinned), states.lost_alert(lost)):
+    for alert in (losses.alert(name, thinned), states.lost_alert(lost)):
         if alert.days:
             alerts.add(connection, NAME, name, alert)
     alerts.replace(connection, NAME, name, [UNDATED], census.alerts())
