@@ -229,8 +229,8 @@ def test_nightly_loads_outrun_a_selective_purge_and_only_older_days_are_partial(
     short = guests_purged_after_three_days(project, app, list(range(8, 16)))
 
     assert short == [1, 2, 3, 4, 5]
-    assert with_state(project, "complete") == list(range(6, 15))
-    assert project.alerts()[0]["last_day"] == day(5)
+    assert with_state(project, "complete") == list(range(7, 15))
+    assert project.alerts()[0]["last_day"] == day(6)
 
 
 def test_purge_of_one_row_in_a_hundred_is_found_by_its_many_agents(project, app):
@@ -254,7 +254,7 @@ def test_late_rows_beside_a_selective_purge_that_loads_outrun_are_ordinary(proje
 
     project.load(at(13, "23:50"))
 
-    assert with_state(project, "complete") == list(range(6, 13))
+    assert with_state(project, "complete") == list(range(7, 13))
 
 
 def test_retention_days_settles_how_far_a_selective_purge_comes(project, app):

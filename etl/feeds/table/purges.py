@@ -182,10 +182,11 @@ class Step(NamedTuple):
         # The purge reaches only a part of the first day and of the last.
         spared = sum(not each.lost for each in self.passed[1:-1])
         if ratio > 1:
-            return 2 * (1 / ratio - 1) * _users(neighbours) - spared
+            return 2 * (1 / ratio - 1) * max(_by_agents(neighbours), _by_share(neighbours)) - spared
         # With no older day to compare, many agents may as well be many erasures.
-        passed = self.passed if self.older else [each._replace(agents=0) for each in self.passed]
-        return (1 - ratio**2) * _users(passed) - spared
+        by_agents = _by_agents(self.passed) if self.older else 0
+        # A large share is the less open to chance, so the neighbours take less from it.
+        return max((1 - ratio) * by_agents, (1 - ratio**2) * _by_share(self.passed)) - spared
 
     def fit(self) -> float:
         others = [*self.older, *self.younger]
@@ -207,10 +208,11 @@ def _likelihood(losses: Sequence[Loss]) -> float:
     return lost * log(lost / len(losses)) if lost else 0
 
 
-def _users(losses: Sequence[Loss]) -> float:
-    """About how many users' rows these were: going by the agents, the days, or the share lost."""
+def _by_agents(losses: Sequence[Loss]) -> float:
     agents = [each.agents for each in losses]
-    by_share = _usual_share(losses) / USER_SHARE
-    rows = sum(each.lost for each in losses)
     # One user may come on many days, so days alone take three loads to be enough.
-    return max(*agents, min(sum(agents), ENOUGH / 3), min(by_share, rows / 2))
+    return max(*agents, min(sum(agents), ENOUGH / 3))
+
+
+def _by_share(losses: Sequence[Loss]) -> float:
+    return min(_usual_share(losses) / USER_SHARE, sum(each.lost for each in losses) / 2)
