@@ -9,6 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from etl.errors import EtlError
 from tests.faults.helpers import run_histories
 from tests.harness import CHROME, FIREFOX, IE8, Project, at
+from tests.usage.test_census_plan import KEY
 from tests.usage.test_deletions import PURGE_GUESTS, totals, traffic
 
 GUESTS_KEPT, ROWS_KEPT = 3, 12
@@ -31,8 +32,10 @@ class Site(RuleBasedStateMachine):
     def teardown(self):
         self.project.__exit__()
 
-    @initialize(days=st.sampled_from([1, 4, 9]))
-    def begin(self, days):
+    @initialize(days=st.sampled_from([1, 4, 9]), has_key=st.booleans())
+    def begin(self, days, has_key):
+        if has_key:
+            self.app.run(KEY)
         self.first_load = days
         self.days_pass(days)
 
@@ -76,15 +79,16 @@ class Site(RuleBasedStateMachine):
         self.project.load(at(self.today - 2))
         self._load()
 
-    @rule(every=st.sampled_from([1, 2]))
-    def times_move_forward_and_are_put_back(self, every):
+    @rule(rows=st.sampled_from([1, 3, 30]), days=st.sampled_from([1, 3]))
+    def times_move_forward_and_are_put_back(self, rows, days):
         move = "update viewlog set viewtime = viewtime + %s, data_type = %s where "
-        today = at(self.today, "00:00"), at(self.today, "23:50")
-        which = "viewtime between %s and %s and view_id %% %s = 0"
-        self.app.run(move + which, timedelta(days=1), "moved", *today, every)
+        some = """view_id in (select view_id from viewlog where viewtime between %s and %s
+            order by view_id %% 7, view_id limit %s)"""
+        times = at(self.today - days + 1, "00:00"), at(self.today, "23:50")
+        self.app.run(move + some, timedelta(days=days), "moved", *times, rows)
         with pytest.raises(EtlError, match="move forward"):
-            self.project.load(at(self.today + 1, "23:50"))
-        self.app.run(move + "data_type = 'moved'", timedelta(days=-1), None)
+            self.project.load(at(self.today + days, "23:50"))
+        self.app.run(move + "data_type = 'moved'", timedelta(days=-days), None)
         self._load()
 
     def _erase(self, user):
