@@ -128,7 +128,7 @@ def measure():
         sites = [
             Site(visits, loads, erasures=erasures, seed=n)
             for loads in GAPS
-            for n in range(100, 125)
+            for n in range(200, 225)
         ]
         print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
     print("Purges: visits a day, share, erased a week, sites found, days short, missed, extra")
@@ -142,7 +142,10 @@ def measure():
         (1000, 0.01, 40),
     ):
         cases = product(GAPS, (1, 3, 7, 14, 30))
-        runs = [Site(visits, loads, share, age, erasures=erasures).run() for loads, age in cases]
+        runs = [
+            Site(visits, loads, share, age, erasures=erasures, seed=200).run()
+            for loads, age in cases
+        ]
         found = f"{sum(bool(doubted) for _, doubted in runs)} of {len(runs)}"
         days = [(len(short), len(short - doubted), len(doubted - short)) for short, doubted in runs]
         print(visits, share, erasures, found, *map(sum, zip(*days, strict=True)))

@@ -209,9 +209,9 @@ def _likelihood(losses: Sequence[Loss]) -> float:
 
 
 def _by_agents(losses: Sequence[Loss]) -> float:
-    agents = [each.agents for each in losses]
-    # One user may come on many days, so days alone take three loads to be enough.
-    return max(*agents, min(sum(agents), ENOUGH / 3))
+    # A run of days counts too. One user may come on all of them, so it takes three loads.
+    days = sum(each.lost > 0 for each in losses)
+    return max(*(each.agents for each in losses), min(days, ENOUGH / 3) if days > 2 else 0)
 
 
 def _by_share(losses: Sequence[Loss]) -> float:
