@@ -65,8 +65,7 @@ def last_purged(log: ViewLog, stored: Ledger, census: Census) -> date:
     if log.source.where and purge_edge(census, stored):
         # The missing first days may be the condition's doing, so look without it.
         census = log.without_condition().census(census.zone, stored)
-    expired = states.last_day_expired(census, log.source.retention_days)
-    return max(purge_edge(census, stored) or date.min, expired)
+    return states.last_day_purged(census, stored, log.source.retention_days)
 
 
 @dataclass(frozen=True)
