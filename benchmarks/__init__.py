@@ -1,1 +1,1 @@
-"""`make bench`: us and the peers, in turn, on the same seeded data."""
+"""`make bench`: times this product and its peers, in turn, on the same seeded data."""

@@ -47,7 +47,7 @@ def main() -> None:
     asked = parser.parse_args()
     if unknown := set(asked.sections) - SECTIONS.keys():
         parser.error(f"there is no section {min(unknown)}")
-    # As installing does, so that no process is timed compiling the checkout.
+    # Compile first, as an installation does, so that no timing includes it.
     compileall.compile_dir(Path(etl.__file__).parent, quiet=1)
     with ExitStack() as stack:
         folder = stack.enter_context(scratch_folder())

@@ -18,7 +18,7 @@ VISITS_AT_ONCE = 30
 
 
 class Request(NamedTuple):
-    # A page, an asset or other, as docs/reference/page-views.md has them.
+    # "page", "asset" or "other", as docs/reference/page-views.md defines them.
     kind: str
     method: str
     target: str
@@ -107,5 +107,5 @@ def _robot(chance: random.Random) -> Iterator[Request]:
 
 
 def _article(chance: random.Random) -> int:
-    """A few are read often, and most seldom."""
+    """A random article. A few are popular, and most are seldom read."""
     return int(ARTICLES ** chance.random())

@@ -52,7 +52,7 @@ SYSTEMS = {
 }
 HANDHELDS = {"mobile": "phone", "tablet": "tablet"}
 OTHER_DEVICES = dict.fromkeys(["smarttv", "console", "wearable", "embedded"], "other")
-# isbot's people end with groups of leftovers, which hold bots that it chooses not to block.
+# isbot's list of browsers ends with groups named so. They hold bots that it lets through.
 LEFTOVERS = "ZZZ"
 SPEED_STRINGS = 20_000
 START_UP = """

@@ -13,12 +13,12 @@ from benchmarks.lab import ETL, Lab, require, show, timed
 CLIENTS = 100
 TARGET = "https://one.example/ping"
 SETTINGS = f'[reach]\ntargets = ["{TARGET}"]\ntrusted_proxies = ["127.0.0.1"]\n'
-# Set aside for benchmarks. Each address is only the text of a header.
+# A range reserved for benchmarks. The addresses go in a header, and are never contacted.
 VISITORS = IPv4Network("198.18.0.0/15")
 
 
 def request(number: int) -> bytes:
-    """One in ten is a failure."""
+    """An HTTP request with one report. One report in ten is of a failure."""
     body = json.dumps({"target": TARGET, "success": number % 10 > 0, "message": ""})
     return (
         "POST /probe HTTP/1.1\r\nHost: collector\r\nOrigin: https://one.example\r\n"
@@ -64,7 +64,7 @@ def run(lab: Lab) -> None:
                 raise SystemExit("The collector did not start.")
             times = [post_all(int(announced[1]), requests) for _ in range(lab.runs)]
         finally:
-            # No chance to write anything more: what it has acknowledged must be stored already.
+            # Kill it, to prove that every report that it acknowledged was already stored.
             collector.kill()
     load = lab.etl("load", "--config", str(config), warehouse="collector")
     sent = len(requests) * lab.runs

@@ -28,7 +28,7 @@ from generate_series(1, :count) as n
 
 
 def processor_seconds(backend: int) -> float:
-    """Ours and the server process's, which a busy machine distorts less than the clock."""
+    """CPU seconds of this process and its server session, which a busy machine distorts little."""
     user, system = Path(f"/proc/{backend}/stat").read_text().rpartition(")")[2].split()[11:13]
     return time.process_time() + (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
@@ -56,7 +56,7 @@ def main(path: str, count: str = "100000") -> None:
                         connection, FILL, agents=agents, kinds=len(agents), count=int(count)
                     )
                 measure(warehouse)
-                # Now there is nothing new.
+                # Again, to time a run with nothing to enrich.
                 measure(warehouse)
         finally:
             embedded.stop(Path(home))

@@ -33,7 +33,7 @@ MONTHS_TO_STAY = 3
 MONTH = timedelta(days=365.25 / 12)
 ONE_IN = 25
 BELOW = 1
-# Each with the month after the first version outside it came.
+# Each rule's first forecast is in the month after a newer version than it covers came out.
 RULES = {
     "IE": "2017-04",
     "IE < 11": "2017-04",
@@ -62,7 +62,7 @@ class Question:
     minimum: int
     baseline: date
     day: date
-    # The lacking percentage on each day with data, up to `day`.
+    # The percentage of views that lack the feature, on each day with data up to `day`.
     lacking: Sequence[tuple[date, float]]
     timelines: Mapping[str, Timeline]
     outlook: Outlook
@@ -104,7 +104,7 @@ def _history(connection: Connection, day: date) -> History:
 def _dropped(
     connection: Connection, histories: Mapping[date, History]
 ) -> Iterator[tuple[Forecast, date | None]]:
-    """Asked every half year, once the rule's versions are all out of date and until it is gone."""
+    """Each rule's forecasts, made every half year until its share falls, with the true day."""
     for rule, since in RULES.items():
         asked = {"browser": rule, "from": since, "to": str(max(histories)), "by": "day"}
         options = DroppingTrendOptions.parse(asked)
@@ -118,7 +118,7 @@ def _dropped(
 
 
 def _questions(connection: Connection, histories: Mapping[date, History]) -> Iterator[Question]:
-    """Of features that are still below the threshold on the day."""
+    """The forecasts to ask for: only of features still below the threshold on that day."""
     days = list(histories)
     outlooks = {day: each.outlook() for day, each in histories.items()}
     rows = sql.run_text(connection, BASELINE_FEATURES, first=days[0], last=days[-1])
@@ -154,7 +154,7 @@ def _ours(question: Question, outlook: Outlook | None = None) -> Forecast:
 
 
 def _ask_the_report(connection: Connection, question: Question) -> None:
-    """The questions share each day's history, to save time. The report must answer the same."""
+    """Check that the real report agrees, since the benchmark bypasses it to save time."""
     asked = {"feature": [question.feature], "min": question.minimum, "to": str(question.day)}
     (row,) = FORECAST.run(connection, FORECAST.options.parse(asked)).records()
     ours = _ours(question)
@@ -169,7 +169,7 @@ def _from_one_month(question: Question) -> date | None:
 
 
 def _extended(scale: Callable[[float], float]) -> Callable[[Question], date | None]:
-    """A line through the last three months of the lacking share, on some scale."""
+    """A rival method: extend a line through the last three months' shares, on that scale."""
 
     def method(question: Question) -> date | None:
         (first, then), (last, now) = question.lacking[-4:][0], question.lacking[-1]
@@ -213,7 +213,7 @@ def _show_error(name: str, answers: Sequence[tuple[date | None, date]]) -> float
 
 
 def _show_ranges(forecasts: Sequence[tuple[Forecast, date | None]]) -> float:
-    """Returns the fraction that held the truth."""
+    """Print how good the forecasts' ranges are. Returns the fraction that held the true day."""
     ranges = [(f.earliest, truth, f.latest) for f, truth in forecasts if f.earliest and f.latest]
     held = statistics.mean(first <= truth <= last for first, truth, last in ranges if truth)
     width = statistics.median((last - first) / MONTH for first, truth, last in ranges if truth)

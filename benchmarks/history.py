@@ -74,7 +74,7 @@ def run(lab: Lab) -> None:
 
 
 def _build(lab: Lab) -> None:
-    """Each earlier quarter repeats the last one's counts, with the browsers of its own time."""
+    """Make the history by copying the last quarter's counts back, with older browsers."""
     lab.create("history", like="warehouse")
     recent = [sha256(agent.encode()).digest() for agent in traffic.agents(lab.agents)]
     for quarter in range(QUARTERS - 1, 0, -1):

@@ -88,7 +88,7 @@ class Lab:
 
     def process(self, command: list[str], env: Mapping[str, str] | None = None) -> Measured:
         """A command's time and peak memory. It must succeed."""
-        # A child's peak starts at its parent's size, so a fresh small process is the parent.
+        # A child's peak memory starts at its parent's size, so start it from a small process.
         measure = [sys.executable, "-S", str(Path(__file__).with_name("measure.py"))]
         printed = subprocess.check_output([*measure, *command], env=env, cwd=self.folder, text=True)
         return Measured(*map(float, printed.split()))

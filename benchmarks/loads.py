@@ -51,7 +51,7 @@ def _days_ago(days: int) -> datetime:
 
 
 def _keep_as(lab: Lab, name: str) -> None:
-    """Only a finished database has its name, so that an interrupted run leaves no wrong one."""
+    """Name a database once it is finished, so that no later run reuses a half-made one."""
     lab.execute("filling", "vacuum (freeze, analyze) viewlog")
     lab.rename("filling", name)
 
@@ -154,7 +154,7 @@ def _ninety_days(lab: Lab) -> None:
 
 def _three_years(lab: Lab) -> None:
     """Loads with nothing new, of an indexed source that never purges and of its last 90 days."""
-    # Such a load reads no agent, and few of them make the first load short.
+    # The timed loads read no agents, so use few, which shortens the first load.
     views = 2 * lab.views
     years = view_log(replace(lab, agents=100), views, THREE_YEARS)
     recent = _last_90_days(lab, years, "recent", "view_id")
@@ -163,7 +163,7 @@ def _three_years(lab: Lab) -> None:
         first_load(lab, source, warehouse)
 
     def idle(source: str, warehouse: str, days: int, *options: str) -> float:
-        """The share of older days that a load reads grows with the time since the last one."""
+        """Time a load that comes `days` after the last. The later it is, the more it reads."""
         since = "update warehouse.sources set census_on = :day"
         lab.execute(warehouse, since, day=TODAY - timedelta(days=days))
         return lab.etl("load", *options, warehouse=warehouse, source=source).seconds

@@ -9,7 +9,7 @@ from benchmarks import access_log, traffic
 from benchmarks.lab import Lab, Measured, require, show
 from benchmarks.loads import DAYS
 
-# All that GoAccess has, but for browsers and systems.
+# GoAccess's panels other than browsers and systems. They are turned off, to compare fairly.
 OTHER_PANELS = (
     "VISITORS REQUESTS REQUESTS_STATIC NOT_FOUND HOSTS VISIT_TIMES VIRTUAL_HOSTS REFERRERS "
     "REFERRING_SITES KEYPHRASES STATUS_CODES REMOTE_USER CACHE_STATUS GEO_LOCATION ASN MIME_TYPE "

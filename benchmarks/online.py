@@ -52,7 +52,7 @@ def _requests(tracker: Tracker) -> None:
 
 
 def _catch_up(lab: Lab, line_of: Callable[[int], str], lines: int) -> tuple[float, float]:
-    """The seconds from a burst of lines until its last user is online, and the processor's."""
+    """Wall and CPU seconds from a burst of lines until its last user shows as online."""
     lab.create("online")
     users, log, config = lines // LINES_PER_USER, lab.folder / "app.log", lab.folder / "online.toml"
     log.write_text("")

@@ -25,7 +25,7 @@ LAST_COUNT = (
 
 
 def run(lab: Lab) -> None:
-    # The sizes are those of 10,000,000 views, in proportion.
+    # USERS is for 10,000,000 views, so scale it to the views asked for.
     users, visitors = max(USERS * lab.views // 10_000_000, 1), lab.views // 5
     _fill(lab, users, visitors)
     lab.create("behind")
@@ -97,7 +97,7 @@ def _load(lab: Lab, warehouse: str, column: str | None, more: str = "") -> float
 
 
 def _verified(lab: Lab, column: str) -> float:
-    """The people of the default range, once they are seen to be the source's distinct users."""
+    """The number of people in the default range, checked against the source's distinct users."""
     days = {"first_day": TODAY - timedelta(days=30), "last_day": TODAY - timedelta(days=1)}
     query = "select sum(amount) from report.class_counts(:first_day, :last_day, null, null, true)"
     [(people,)] = lab.execute("weekly", query, **days)

@@ -11,7 +11,7 @@ from etl.config import Settings
 from etl.db.warehouse import open_for_reading
 
 SEGMENTS, USERS = 5_000, 20_000
-# So many days are loaded, and then repeated back over a year.
+# DAYS are loaded, and then copied back in time COPIES times, to make a year.
 DAYS, COPIES = 63, 5
 TIMES = 7
 SETTINGS = '[sources.app]\nurl = "{url}"\nretention_days = 400\n{more}\n'

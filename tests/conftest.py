@@ -54,7 +54,7 @@ FIREFOX_LEAN = {
 
 
 def _fastest_folder():
-    """Pytest's own folders will not do: they are closed to the account of root's server."""
+    """Not pytest's folders: under root, the server runs as an account that cannot enter them."""
     with suppress(OSError):
         disk = os.statvfs(MEMORY)
         # A downloaded PostgreSQL may have to run from there.
@@ -76,7 +76,7 @@ def pytest_configure(config):
 
 
 def pytest_collection_finish(session):
-    # Otherwise each search for cycles goes through every module and test again.
+    # Otherwise each garbage collection walks every module and test again.
     gc.freeze()
 
 
@@ -94,7 +94,7 @@ def pytest_unconfigure(config):
 
 @pytest.fixture(autouse=True)
 def no_real_web_service(monkeypatch):
-    """In this process. `Project.start` does the same for the others."""
+    """Fail a test that calls a web service off loopback. `Project.start` guards subprocesses."""
     start = WebService.__init__
 
     def start_on_loopback(self, settings, default_url, key_headers):
@@ -169,7 +169,7 @@ def firefox(tmp_path_factory):
     from marionette_driver.marionette import Marionette
 
     with pytest.MonkeyPatch.context() as patch:
-        # With this, Firefox stops sooner than connect to another machine.
+        # Firefox then exits if it tries to connect to another machine.
         patch.setenv("MOZ_DISABLE_NONLOCAL_CONNECTIONS", "1")
         patch.setenv("HOME", folder)
         browser = Marionette(
@@ -190,7 +190,7 @@ def firefox(tmp_path_factory):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_teardown(item, nextitem):
-    """Files in a row share a browser. It ends with them: its event loop is in others' way."""
+    """Consecutive files share a browser. Close it after them, or its event loop blocks asyncio."""
     try:
         return (yield)
     finally:

@@ -42,7 +42,7 @@ GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.
 VIEWLOG = """create table viewlog (
     view_id serial, user_id integer, client_id integer, data_type varchar(50),
     viewtime timestamptz, useragent text)"""
-# The zone that `at` and `counts` speak of. A test that changes it sets the warehouse's too.
+# The time zone of `at` and `counts`. A test that changes it must set the warehouse's too.
 ZONE = "UTC"
 TEST_PROCESS = os.getpid()
 ETL = str(Path(sys.executable).with_name("etl"))
@@ -219,7 +219,7 @@ class Project:
         if server is None:
             self.settings = None
             return
-        # Now, before a test can patch what makes it.
+        # Make the template now, before a test can patch the code that makes it.
         self._copy = f"template {server.warehouse_template}"
         self._names = {"app": server.reserve(), "warehouse": server.reserve(self._copy)}
         self.settings = {
@@ -360,7 +360,7 @@ class Project:
         return self.etl("report", name, *options, "--format", "json").json()
 
     def counts(self, source="app"):
-        """Views by day and agent, once the facts, the ledger and the roll-ups are seen to agree."""
+        """Views by day and agent. Also asserts that the facts, ledger and roll-ups agree."""
         facts = self.warehouse.run(
             "select usage_date, ua_string, usage_count from report.dailyuseragentuse "
             "join report.useragents on id = useragent_id where source = %s and usage_count > 0",

@@ -23,7 +23,7 @@ BUNDLES = (
     "leaflet/dist/leaflet.js",
     "leaflet/dist/leaflet.css",
 )
-# Read after the rules were made. Only their recent findings were read.
+# Labelled after the rules were written, and only for findings of recent features.
 OTHER_BUNDLES = (
     "htmx.org/dist/htmx.min.js",
     "swiper/swiper-bundle.min.js",

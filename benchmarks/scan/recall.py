@@ -18,7 +18,7 @@ def run(folder: Path) -> None:
         language, code = row["language"], row["code"]
         unguarded = {use.key for use in uses_in(code, language) if not use.guarded}
         found[language] += row["compat_key"] in unguarded
-        # Or a peer would get the credit for reporting the declaration.
+        # A peer might report `const` itself, which would count as finding the feature.
         plain = code.replace("const ", "var ")
         (folder / "uses" / f"{number}.{language}").write_text(plain, encoding="utf-8")
 

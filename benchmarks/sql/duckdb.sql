@@ -1,4 +1,4 @@
--- The same through DuckDB's PostgreSQL scanner, written back with no keys and no enrichment.
+-- The counts by day and agent through DuckDB's PostgreSQL scanner, with no keys or enrichment.
 create temporary table counts as
 select
     useragent,

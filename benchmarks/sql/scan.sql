@@ -1,4 +1,4 @@
--- The floor: one plain scan of the two columns that a load needs.
+-- The least that a load could cost: one plain scan of the two columns that it needs.
 select
     count(useragent) as agents,
     max(viewtime) as last_time
