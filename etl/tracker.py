@@ -98,6 +98,7 @@ class _Sender(threading.Thread):
     def run(self) -> None:
         with _importing:
             import sqlalchemy.dialects.postgresql  # noqa: F401
+            import ua_parser_builtins.lazy  # noqa: F401
 
             import etl.agents.parser  # noqa: F401
             from etl.config import Settings, read_settings
@@ -107,7 +108,10 @@ class _Sender(threading.Thread):
 
         def send() -> None:
             given = self._config
-            with connect(given if isinstance(given, Settings) else read_settings(given)) as ours:
+            # Reading them imports a codec, and perhaps the time zones.
+            with _importing:
+                settings = given if isinstance(given, Settings) else read_settings(given)
+            with connect(settings) as ours:
                 Flusher(Store(ours), "tracker", self.buffer, log.warning).run(self.stop)
 
         outage = OutageLog(log.warning, "The tracker has stopped.")

@@ -25,6 +25,19 @@ if not os.fork():
 tracker.add("parent again", "desktop")
 sys.exit(os.wait()[1])
 """
+# Prints each module that the tracker's thread imports while a fork could happen.
+UNGUARDED_IMPORTS = """
+import sys, threading
+from etl import tracker
+class Spy:
+    def find_spec(self, name, *_):
+        if threading.current_thread().name == "etl-tracker" and not tracker._importing.locked():
+            print(name)
+sys.meta_path.insert(0, Spy())
+ours = tracker.Tracker()
+ours.add("ana", agent="Mozilla/5.0 (iPhone; CPU iPhone OS 16_3 like Mac OS X) Safari/604.1")
+ours.close(60)
+"""
 
 
 @pytest.fixture
@@ -101,6 +114,14 @@ def test_it_imports_lightly_survives_a_fork_and_writes_at_exit(logs):
         assert (application.communicate()[1], application.returncode) == ("", 0)
 
     assert logs.online() == {"desktop": 2, "ios": 1, "total": 3}
+
+
+def test_no_fork_can_interrupt_an_import(logs):
+    logs.settings["timezone"] = "Europe/Madrid"
+    with logs.start("-c", UNGUARDED_IMPORTS, program=sys.executable) as application:
+        assert application.communicate() == ("", "")
+
+    assert logs.online()["total"] == 1
 
 
 def test_swapped_arguments_store_no_id_as_a_platform(logs, tracker):
