@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 
 from psycopg.errors import WrongObjectType
 
@@ -26,7 +27,25 @@ FROM_OUTSIDE = f"""select
     from pg_database as d where datname = %s"""
 WRITTEN = """select array(select oid::regclass::text from pg_class
     where oid = any(%s::regclass[]) and (reltuples >= 0 or pg_relation_size(oid) > 0))"""
+# Every session has published its counters by now. If a test reset them, they prove nothing.
+SUSPECTS = """select array(select name::text from unnest(%s::regclass[]) as name
+    where pg_stat_get_tuples_inserted(name) + pg_stat_get_tuples_updated(name)
+            + pg_stat_get_tuples_deleted(name) > 0
+        or pg_stat_get_db_stat_reset_time((select oid from pg_database
+            where datname = current_database())) is distinct from %s)"""
+RESET_AT = "select stats_reset from pg_stat_database where datname = current_database()"
 NOW = "select pg_current_xact_id()::xid::text"
+
+
+def _count(database, tables, since):
+    """Each table's rows, which a delete lowers, and those written since that transaction."""
+    query = " union all ".join(
+        f"select '{table}', count(*), "
+        f"count(*) filter (where age(xmin) < (select age('{since}'::xid))) "
+        f"from {ROWS_OF.get(table, table)}"
+        for table in tables
+    )
+    return {table: counts for table, *counts in database.run(query) or ()}
 
 
 class Original:
@@ -39,31 +58,24 @@ class Original:
         for table, is_catalog in database.run(TABLES):
             is_fixed = is_catalog or database.value(f"select exists(select from {table})")
             (fixed if is_fixed else self.empty).append(table)
-        # A delete lowers the first count, and an insert or update raises the second.
-        self._survey = " union all ".join(
-            f"select count(*), count(*) filter (where age(xmin) < (select age('SINCE'::xid))) "
-            f"from {ROWS_OF.get(table, table)}"
-            for table in fixed
-        )
-        self._counts = self._count(database, database.value(NOW))
+        self._counts = _count(database, fixed, database.value(NOW))
         self._rewind = [statement for (statement,) in database.run(SEQUENCES)]
 
-    def _count(self, database, since):
-        return database.run(self._survey.replace("SINCE", since))
-
-    def restore(self, database, since):
+    def restore(self, database, since, reset_at):
         """False if more has changed since that transaction than the rows of the empty tables."""
         if not self.empty:
             # Each test's application gets a new table, with no statistics. A view of that name
             # stays, and is found below.
             with suppress(WrongObjectType):
                 database.run("drop table if exists public.viewlog cascade")
-        if self._count(database, since) != self._counts:
+        suspects = database.value(SUSPECTS, list(self._counts), reset_at)
+        if not _count(database, suspects, since).items() <= self._counts.items():
             return False
         if written := database.value(WRITTEN, self.empty):
             database.run(f"truncate {', '.join(written)} cascade")
             database.run("delete from pg_statistic where starelid = any(%s::regclass[])", written)
-        database.run("; ".join([*self._rewind, "select pg_stat_reset()"]))
+        database.run("; ".join([*self._rewind, "select pg_stat_force_next_flush()"]))
+        database.run("select pg_stat_reset()")
         return True
 
 
@@ -72,6 +84,7 @@ class Copy:
     options: str
     from_outside: list
     untouched_since: str
+    reset_at: datetime | None = None
     uses: int = 0
     is_used: bool = False
 
@@ -115,6 +128,8 @@ class ReusingServer(Server):
         if self.run(FROM_OUTSIDE, name) != copy.from_outside:
             return False
         with Database(self.url_of(name)) as database:
-            is_restored = self._originals[copy.options].restore(database, copy.untouched_since)
+            original = self._originals[copy.options]
+            is_restored = original.restore(database, copy.untouched_since, copy.reset_at)
+            copy.reset_at = database.value(RESET_AT)
         copy.untouched_since, copy.is_used = self.value(NOW), False
         return is_restored

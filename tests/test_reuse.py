@@ -40,6 +40,7 @@ def test_used_databases_come_back_as_new(server, tmp_path):
         "comment on schema report is 'changed'",
         "update warehouse.identity set timezone = 'Asia/Tokyo'",
         "delete from warehouse.compat_ranges",
+        "create function extra() returns int return 1",
         "alter database {} set timezone = 'Asia/Tokyo'",
         "revoke all on database {} from public",
     ],
@@ -48,6 +49,15 @@ def test_database_with_any_other_change_is_dropped(server, tmp_path, change):
     with Project(server, tmp_path) as project:
         name = project.warehouse.name
         project.warehouse.run(change.format(name))
+    assert not server.run("select 1 from pg_database where datname = %s", name)
+
+
+def test_change_is_found_though_the_counters_were_reset(server, tmp_path):
+    with Project(server, tmp_path) as project:
+        name = project.warehouse.name
+        project.warehouse.run("delete from warehouse.compat_ranges")
+        project.warehouse.close()
+        project.warehouse.run("select pg_stat_reset()")
     assert not server.run("select 1 from pg_database where datname = %s", name)
 
 
