@@ -106,11 +106,12 @@ def run_check(
                 accept_any_type(cursor)
                 cursor.execute(*sql.bind(check.text, values))
                 examples = Result(column_names(cursor), cursor.fetchmany(EXAMPLES))
-                rest = database.execute("move forward all in offending").rowcount
+                rows = len(examples.rows)
+                if rows == EXAMPLES:
+                    rows += database.execute("move forward all in offending").rowcount
         except DATABASE_ERRORS as error:
             detail = f"It cannot run: {message_of(error)}."
             return CheckResult(check.name, "failed", None, detail, Result([], []))
-    rows = len(examples.rows) + rest
     return CheckResult(
         check.name, check.verdict_on_rows if rows else "passed", rows, check.claim, examples
     )

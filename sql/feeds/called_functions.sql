@@ -5,7 +5,11 @@ with recursive functions as (
         pg_proc.oid as function_id,
         lower(pg_proc.proname) as word
     from pg_catalog.pg_proc
-    where pg_proc.prokind = 'f' and pg_proc.pronamespace <> 'pg_catalog'::regnamespace
+    where
+        -- PostgreSQL's own thousands have lower ids, so the index skips them.
+        pg_proc.oid >= 16384
+        and pg_proc.prokind = 'f'
+        and pg_proc.pronamespace <> 'pg_catalog'::regnamespace
 ),
 
 texts (function_id, body) as (
@@ -31,4 +35,4 @@ select
     coalesce(array_agg(pg_proc.proowner::bigint) filter (where pg_proc.prosecdef), '{}') as owners,
     coalesce(bool_or(pg_proc.proconfig::text like '%row_security=%'), false) as sets_row_security
 from texts
-inner join pg_catalog.pg_proc on texts.function_id = pg_proc.oid
+inner join pg_catalog.pg_proc on texts.function_id = pg_proc.oid and pg_proc.oid >= 16384
