@@ -15,7 +15,7 @@ from etl.db.warehouse import Warehouse, timezone_of
 from etl.errors import EtlError
 from etl.operations import timetable
 from etl.operations.catalog import SUBJECTS
-from etl.subjects.subject import Job, Outcome, Progress, Subject, Work
+from etl.subjects.subject import Job, Outcome, Progress, RememberedError, Subject, Work
 
 
 @dataclass(frozen=True)
@@ -122,6 +122,8 @@ class Runner:
             run_id = run_id or self._record_start(job)
             with self.warehouse.writing() as connection:
                 sql.run(connection, "runs/fail", id=run_id, now=self.now, message=message)
+                if isinstance(error, RememberedError):
+                    error.note(connection)
 
 
 def explain(error: Exception, label: str) -> EtlError:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from etl.config import Settings
 from etl.db.warehouse import Warehouse
-from etl.errors import UsageError
+from etl.errors import EtlError, UsageError
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.sources import Source
 from etl.feeds.table.census import Census
@@ -56,6 +56,14 @@ class Outcome:
     failure: str | None = None
     # Whether the outcome is worth printing. It is recorded either way.
     is_news: bool = True
+
+
+class RememberedError(EtlError):
+    """A job's failure, of which `note` stores something once the job has been rolled back."""
+
+    def __init__(self, message: str, note: Callable[[Connection], None]) -> None:
+        super().__init__(message)
+        self.note = note
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ alter table warehouse.sources
 add column census_on date,
 add column last_census jsonb;
 
+-- The time column whose times a load has found to move, until a load is let through.
+alter table warehouse.sources add column refused_time_column text;
+
 -- A table's last loads, and the signs of a selective purge: etl.feeds.table.purges.LossHistory.
 alter table warehouse.sources add column loss_history jsonb;
 

@@ -5,11 +5,11 @@ select
     count(*) filter (where :"is_new") as with_new_times,
     -- A restore gives the highest keys out again, but none below a row that it has kept.
     count(*) filter (
-        where :"is_new" and :"key" < (
+        where :"is_surely_new" and :"key" < (
             select max(:"key") from :"relation"
             where :"key" <= :last_key and not :"is_new"
         )
-    ) as below_a_counted_row,
+    ) as surely_old,
     count(*) filter (where :"is_undated") as undated
 from :"relation"
 where :"key" <= :last_key and (:"is_new" or :"is_undated")

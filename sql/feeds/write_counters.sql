@@ -12,8 +12,10 @@ with recursive tree as (
 
 select
     -- A crash resets every statistic, and resetting a table's counts as a reset of its database's.
+    -- A server that is started from a copy of its disk has the copy's counts.
     concat_ws(
         ' ',
+        extract(epoch from pg_postmaster_start_time()),
         extract(epoch from pg_stat_get_bgwriter_stat_reset_time()),
         (
             select extract(epoch from pg_stat_get_db_stat_reset_time(pg_database.oid))

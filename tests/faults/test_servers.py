@@ -20,6 +20,7 @@ from tests.faults.helpers import (
 )
 from tests.harness import IE8, Database, Server, at, day, wait_until
 from tests.usage.test_census_plan import KEY, evening, log_days, spy_on_skipped_days
+from tests.usage.test_deletions import traffic
 
 
 class Cluster:
@@ -287,4 +288,30 @@ def test_crash_that_resets_the_counters_hides_no_back_dated_row(
     project.load(evening(200))
 
     assert skipped[1] and app.value(reset_at) > before
+    assert project.counts() == app.counts()
+
+
+def test_source_started_from_a_copy_of_its_disk_is_not_refused(project, app, server, primary):
+    """The copy has the counters of its time, so its lost rows have gone without a delete."""
+    project.source["user_column"] = False
+
+    def restart(copy, to):
+        app.publish_statistics()
+        for database in (server, app, project.warehouse):
+            database.close()
+        primary.stop("fast")
+        server_account().check("cp", "-aT", copy, to)
+        primary.start()
+
+    traffic(app, 1, 4)
+    restart(primary.data / "pg_stat", primary.folder / "counters")
+    app.log(at(4, "23:10"), times=2)
+    project.load(at(4, "23:30"))
+    app.run("delete from viewlog where viewtime > %s", at(4, "23:00"))
+    restart(primary.folder / "counters", primary.data / "pg_stat")
+    traffic(app, 5, 5)
+    app.run("update viewlog set user_id = null where view_id = 1")
+
+    project.load(at(5, "23:30"))
+
     assert project.counts() == app.counts()

@@ -89,6 +89,7 @@ class Site(RuleBasedStateMachine):
         with pytest.raises(EtlError, match="move forward"):
             self.project.load(at(self.today + days, "23:50"))
         self.app.run(move + "data_type = 'moved'", timedelta(days=-days), None)
+        assert self.project.etl("source", "confirm", "app").code == 0
         self._load()
 
     def _erase(self, user):

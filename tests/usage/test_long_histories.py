@@ -258,3 +258,38 @@ def test_row_that_moves_out_of_a_skipped_day_is_refused(project, app, skipped, s
 
     with pytest.raises(EtlError, match="move forward"):
         project.load(evening(401))
+
+
+def test_first_purge_that_takes_a_row_hidden_by_the_lag_leaves_its_days_partial(
+    project, app, skipped
+):
+    project.load(evening(400))
+    log_days(app, 401, 401)
+    back_date(app, [200])
+    with app.connect() as busy:
+        busy.execute(f"insert into viewlog (viewtime) values ('{evening(401)}'); commit; begin")
+        project.load(evening(401))
+        busy.execute("select pg_stat_force_next_flush(); commit")
+
+    load_weekly(project, 408, 408, {408: 300})
+
+    partial = {day(number) for number, state in project.states().items() if state == "partial"}
+    assert day(200) in partial
+    assert partial == {day(1)} | {each for each in skipped[1] if each < day(300)}
+    assert [alert["kind"] for alert in project.alerts()] == ["lost_rows"]
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["select", "begin; delete from viewlog where view_id < 3000; rollback"],
+    ids=["at once", "after a trial"],
+)
+def test_first_purge_of_known_rows_leaves_skipped_days_complete(project, app, skipped, before):
+    project.load(evening(400))
+    load_weekly(project, 407, 407, {})
+    app.run(before)
+
+    load_weekly(project, 414, 414, {414: 300})
+
+    assert skipped[1] and project.alerts() == []
+    assert [number for number, state in project.states().items() if state == "partial"] == [1]

@@ -208,7 +208,7 @@ def test_load_waits_for_counters_that_lag(project, app, monkeypatch, change, is_
             lagging.execute("select pg_stat_force_next_flush(); commit")
             sleep(seconds)
 
-        monkeypatch.setattr("etl.feeds.table.evidence.sleep", report)
+        monkeypatch.setattr(counters, "sleep", report)
         if is_refused:
             assert_refused(project, at(6, "23:00"))
         else:
@@ -226,3 +226,55 @@ def test_deletes_that_reach_the_counters_after_a_load_hide_no_later_move(project
     app.run("update viewlog set viewtime = %s where view_id = 70", at(7))
 
     assert_refused(project, at(7, "23:00"))
+
+
+def refuse_a_move(project, app):
+    project.source["user_column"] = False
+    app.run("alter table viewlog add created_at timestamptz")
+    traffic(app, 1, 5)
+    app.run("update viewlog set created_at = viewtime")
+    project.load(at(5, "23:00"))
+    app.run("update viewlog set viewtime = %s where view_id = 70", at(6))
+
+
+def test_refusal_outlasts_its_evidence_until_the_source_is_confirmed(project, app):
+    refuse_a_move(project, app)
+    assert_refused(project, at(6, "23:00"))
+    app.log(at(7), times=5, user=99)
+    app.run("delete from viewlog where user_id = 99")
+
+    assert_refused(project, at(7, "23:00"))
+
+    assert project.etl("source", "confirm", "app").code == 0
+    assert [project.load(at(7, "23:00"))["app"].added for _ in range(2)] == [1, 0]
+
+
+def test_refusal_ends_with_another_time_column(project, app):
+    refuse_a_move(project, app)
+    assert_refused(project, at(6, "23:00"))
+
+    project.source["time_column"] = "created_at"
+    project.load(at(6, "23:00"))
+
+    assert project.counts() == app.counts()
+
+
+def test_dry_run_leaves_no_refusal_behind(project, app):
+    refuse_a_move(project, app)
+    assert "move forward" in project.etl("load", "--dry-run").err
+
+    app.run("update viewlog set viewtime = created_at where view_id = 70")
+
+    assert project.load(at(6, "23:00"))["app"].added == 0
+
+
+def test_blanked_time_does_not_make_a_later_erasure_a_move(project, app):
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+
+    for today, change in ((6, "update viewlog set viewtime = null"), (7, "delete from viewlog")):
+        traffic(app, today, today)
+        app.run(f"{ANONYMISE}; {change} where user_id = {today} and view_id <= 100")
+        project.load(at(today, "23:00"))
+
+    assert project.counts() == app.counts()

@@ -1,9 +1,12 @@
 """Read the source server's own counts of the rows inserted, updated and deleted.
 
 They include writes that were rolled back. They are outside the snapshot, and lag behind it: a
-session reports at most once a second, and ten seconds after it has gone idle at the latest.
+session reports at most once a second, and ten seconds after it has gone idle at the latest. It
+reports nothing while it is in a transaction.
 """
 
+from collections.abc import Iterator
+from time import monotonic, sleep
 from typing import NamedTuple
 
 from psycopg.sql import SQL, Composable
@@ -51,3 +54,16 @@ def read(connection: Connection, relation: Composable) -> Counters | None:
     sql.run_text(connection, "select pg_stat_clear_snapshot()")
     found = sql.run(connection, "feeds/write_counters").first()
     return Counters(*found) if found else None
+
+
+def while_they_lag(connection: Connection, relation: Composable) -> Iterator[Counters | None]:
+    """Read the counters again and again, until every idle session must have reported."""
+    deadline = monotonic() + LONGEST_LAG
+    while monotonic() < deadline:
+        sleep(0.2)
+        yield read(connection, relation)
+
+
+def may_be_held_back(connection: Connection) -> bool:
+    """Whether a session may have committed writes that it cannot report yet, however long ago."""
+    return bool(sql.run(connection, "feeds/has_other_transactions").scalar_one())

@@ -133,6 +133,17 @@ def describe(connection: Connection, relation: Composable) -> list[Column]:
     return [Column(each.name, *kind) for each, kind in zip(found, types, strict=True)]
 
 
+def origin_of(connection: Connection, relation: Composable, column: Column) -> str:
+    """The expression that a view or a query gives as `column`, without the names of tables."""
+    explain = 'explain (verbose, format json) select :"column" from :"relation"'
+    found = sql.run_text(connection, explain, column=column.identifier, relation=relation)
+    node = found.scalar_one()[0]["Plan"]
+    # A union, or a partitioned table, leaves that to its branches.
+    while "Output" not in node and "Plans" in node:
+        node = node["Plans"][-1]
+    return re.sub(r'[\w"]+\.', "", node.get("Output", [""])[0])
+
+
 def find_table(connection: Connection, source_name: str, wanted: str) -> Table:
     """The table or view called `wanted`: with or without its schema, quotes or exact case."""
     spellings = {}

@@ -6,15 +6,21 @@ deleted and one new, so the only sign is that the same agents lose and gain many
 
 from collections.abc import Mapping
 from datetime import date
+from functools import partial
 from shlex import quote
+from typing import NamedTuple
 
+from sqlalchemy import Connection
+
+from etl.db import sql
 from etl.errors import EtlError
-from etl.feeds.calendar import DAY
 from etl.feeds.ledger import Ledger
-from etl.feeds.table import states
+from etl.feeds.sources import Source
+from etl.feeds.table import counters, relation, snapshot, states
 from etl.feeds.table.census import Census
-from etl.feeds.table.evidence import Findings
-from etl.feeds.table.relation import CHANGING_NAME
+from etl.feeds.table.evidence import Balance, Evidence
+from etl.feeds.table.viewlog import ViewLog
+from etl.subjects.subject import RememberedError
 from etl.subjects.usage.changes import Changes, RowMovement
 from etl.subjects.usage.load_rule import ERASURE_AGENTS, ERASURE_SHARE
 from etl.words import counted, span
@@ -23,41 +29,135 @@ from etl.words import counted, span
 TELLING_ROWS = 10
 
 
-def unpurged_days(census: Census, ledger: Ledger, retention_days: int | None) -> list[date]:
-    """The counted days on which a purge of the oldest rows would not explain a loss."""
-    held = [day for day in ledger if ledger[day].source_rows and census.expects(day)]
-    if not (held and census.days):
-        return []
-    purged = states.last_day_expired(census, retention_days)
-    oldest = states.oldest_day(census)
-    if oldest <= held[-1] and any(ledger[day].events for day in ledger if day < oldest):
-        purged = max(purged, min(oldest, held[-1] - DAY))
-    return [day for day in held if day > purged]
+class Suspects(NamedTuple):
+    """The counted rows that have left their days, and so may have moved."""
+
+    column: str
+    # Whether the time comes from a column that is named like last_seen.
+    is_named_to_change: bool
+    lost: Mapping[date, int]
+    # The same, on the days that no purge has reached.
+    unpurged: Mapping[date, int]
+    # What the key and the counters say. None if they cannot tell.
+    have_moved: bool | None = None
+
+
+def verify_before_reading(
+    warehouse: Connection, known: Source | None, stored: Ledger, log: ViewLog
+) -> None:
+    """Raise if an earlier load was refused, or if a new source looks like a table of sessions."""
+    if known and known.confirmed:
+        return
+    column = log.time_column.name
+    # The evidence fades as rows are deleted, and the rows that have moved would then count twice.
+    query = "select refused_time_column from warehouse.sources where id = :id"
+    if known and sql.run_text(warehouse, query, id=known.id).scalar_one() == column:
+        raise EtlError(_refusal(log.name, column, "an earlier load found rows that had moved"))
+    if not stored and log.counters:
+        inserts, updates, _ = map(sum, zip(*log.counters.by_file.values(), strict=True))
+        if updates >= max(TELLING_ROWS, inserts / 2) and _is_named_to_change(log):
+            sign = f"its server has counted {updates:,} updates to {counted(inserts, 'insert')}"
+            raise EtlError(_refusal(log.name, column, sign))
+
+
+def examine(
+    evidence: Evidence, census: Census, stored: Ledger, lost: Mapping[date, int], has_late: bool
+) -> Suspects:
+    """Ask the source about the `lost` rows. `has_late` is whether a counted day has gained any."""
+    log = evidence.log
+    if not lost:
+        return Suspects(log.time_column.name, False, {}, {})
+    is_named = _is_named_to_change(log)
+    purged = states.last_day_purged(census, stored, log.source.retention_days)
+    # Sessions may all expire between two loads, so that a purge seems to have reached every day.
+    if is_named and purged >= max(day for day in stored if stored[day].source_rows):
+        purged = date.min
+    unpurged = {day: rows for day, rows in lost.items() if day > purged}
+    suspects = Suspects(log.time_column.name, is_named, lost, unpurged)
+
+    # A move within one table is an update. This spares most loads the key's query.
+    balance = evidence.balance(census, lost) if evidence.is_one_table else None
+    if balance and not balance.updates and balance.gone_without_delete <= 0:
+        return suspects._replace(have_moved=False)
+    suspects = suspects._replace(have_moved=_by_key(evidence, suspects))
+    if suspects.have_moved or (found := _by_counters(evidence, census, suspects, has_late)) is None:
+        return suspects
+    return suspects._replace(have_moved=found)
 
 
 def verify(
-    name: str, column: str, census: Census, ledger: Ledger, found: Findings, changes: Changes
+    known: Source, census: Census, stored: Ledger, suspects: Suspects, changes: Changes
 ) -> None:
     """Raise if rows that counted days have lost are, or seem to be, among the new ones."""
-    lost, is_moving = found.unpurged or found.lost, found.have_moved
-    if found.unpurged and not is_moving:
-        movement, is_open = changes.movement(lost), found.have_moved is None
-        # Half is enough, since some sessions end and are deleted, and some browsers are updated.
-        is_many = movement.matched >= max(TELLING_ROWS, movement.lost / 2)
-        if CHANGING_NAME.search(column):
-            is_moving = is_many or (is_open and movement.matched > 0)
-        elif is_many:
-            # An application that deletes each row and inserts it again leaves no other evidence.
-            is_replaced = movement.lost == movement.matched == movement.gained
-            is_moving = is_replaced or (is_open and _are_sessions(movement, lost, census, ledger))
-    if is_moving:
-        raise EtlError(
-            f"The times of source {name} seem to move forward, as in a table of sessions: "
-            f"{span(lost)} lost {counted(sum(lost.values()), 'counted row')}, and a row that has "
-            "moved would count twice. Set time_column to a time that is never updated, in place "
-            f"of {column}; or, if the rows were deleted or purged, run "
-            f"`etl source confirm {quote(name)}`."
-        )
+    if not (suspects.have_moved or _by_agents(census, stored, suspects, changes)):
+        return
+    lost = suspects.unpurged or suspects.lost
+    sign = f"{span(lost)} lost {counted(sum(lost.values()), 'counted row')}"
+    note = partial(note_refusal, source_id=known.id, column=suspects.column)
+    raise RememberedError(_refusal(known.name, suspects.column, sign), note)
+
+
+def note_refusal(connection: Connection, source_id: int, column: str | None) -> None:
+    statement = "update warehouse.sources set refused_time_column = :column where id = :id"
+    sql.run_text(connection, statement, id=source_id, column=column)
+
+
+def _by_key(evidence: Evidence, suspects: Suspects) -> bool | None:
+    """A row with an old key and a new time has moved."""
+    if not (redated := evidence.redated_rows()):
+        return None
+    if evidence.log.source.where and not suspects.is_named_to_change:
+        # It may instead have only now come to meet the condition.
+        has_moved = 0 < redated.at_least == sum(suspects.unpurged.values())
+    else:
+        has_moved = 0 < redated.at_least <= sum(suspects.lost.values())
+    # A row that is given the date of the last load has no new time.
+    is_ruled_out = not redated.at_most and evidence.log.time_column.type_name != "date"
+    return has_moved or (False if is_ruled_out else None)
+
+
+def _by_counters(
+    evidence: Evidence, census: Census, suspects: Suspects, has_late: bool
+) -> bool | None:
+    """A row that has gone without a delete, and come without an insert, has moved."""
+    log, unpurged = evidence.log, sum(suspects.unpurged.values())
+
+    def came_and_went(balance: Balance) -> bool:
+        came, gone, _ = balance
+        if evidence.is_plain or suspects.is_named_to_change:
+            return came > 0 and gone > 0
+        # Other updates can also hide rows from a condition or a query, and bring them back.
+        return 0 < came == gone <= unpurged and not has_late
+
+    def went(balance: Balance) -> bool:
+        """Inserts that were rolled back, or were reported late, hide the rows that came."""
+        is_possible = evidence.is_plain and unpurged > 0 and suspects.have_moved is None
+        return is_possible and balance.gone_without_delete > 0
+
+    balance = evidence.balance(census, suspects.lost, lambda now: came_and_went(now) or went(now))
+    if not balance:
+        return None
+    if balance.updates and came_and_went(balance):
+        return True
+    if balance.updates and went(balance):
+        with snapshot.reading(log.name):
+            return None if counters.may_be_held_back(log.connection) else True
+    is_exact = evidence.is_plain and evidence.is_one_table and not balance.gone_without_delete
+    return False if is_exact else None
+
+
+def _by_agents(census: Census, stored: Ledger, suspects: Suspects, changes: Changes) -> bool:
+    """Whether the agents that have lost rows have gained so many that they seem to have moved."""
+    lost = suspects.unpurged
+    if not any(day in changes.by_day or day not in census.days for day in lost):
+        return False
+    movement, is_undecided = changes.movement(lost), suspects.have_moved is None
+    # Half is enough, since some sessions end and are deleted, and some browsers are updated.
+    is_many = movement.matched >= max(TELLING_ROWS, movement.lost / 2)
+    if suspects.is_named_to_change:
+        # An application that deletes each session and inserts it again leaves no other evidence.
+        return is_many or (is_undecided and movement.matched > 0)
+    return is_many and is_undecided and _are_sessions(movement, lost, census, stored)
 
 
 def _are_sessions(
@@ -73,3 +173,17 @@ def _are_sessions(
     is_wide = movement.agents > 1 and sum(0.1 < share < 1 for share in shares.values()) > since + 1
     is_many_users = newest > (0 if movement.agents > ERASURE_AGENTS else ERASURE_SHARE)
     return is_many_users and (is_wide or 2 * movement.matched >= movement.gained)
+
+
+def _is_named_to_change(log: ViewLog) -> bool:
+    with snapshot.reading(log.name):
+        origin = relation.origin_of(log.connection, log.relation, log.time_column)
+    return bool(relation.CHANGING_NAME.search(f"{log.time_column.name} {origin}"))
+
+
+def _refusal(name: str, column: str, sign: str) -> str:
+    return (
+        f"The times of source {name} seem to move forward, as in a table of sessions: {sign}, and "
+        "a row that has moved would count twice. Set time_column to a time that is never updated, "
+        f"in place of {column}; or, if no time has moved, run `etl source confirm {quote(name)}`."
+    )

@@ -1,50 +1,28 @@
-"""Load one view log: take its census, recount the days that differ, and add what is new."""
+"""Load one view log: add what is new in the counts that were read, and judge its days."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import date
-from typing import NamedTuple
 
 from etl.feeds import alerts, ledger, sources
 from etl.feeds.ledger import Day, Ledger
-from etl.feeds.sources import Source
 from etl.feeds.table import evidence, snapshot, states
-from etl.feeds.table.census import UNDATED, Census, TimeRange, days_to_recount, time_ranges_of
-from etl.feeds.table.viewlog import open_view_log
+from etl.feeds.table.census import UNDATED, Census
 from etl.subjects.subject import Outcome, Work
 from etl.subjects.usage import (
     NAME,
     backfill_hints,
-    facts,
-    first_count,
     load_rule,
     losses,
     moving_times,
-    overlap,
     redefinition,
-    table_census,
+    table_read,
 )
 from etl.subjects.usage.changes import Changes
 from etl.subjects.usage.count_checks import check_stored_counts
 from etl.subjects.usage.derive import derive
-from etl.subjects.usage.recount import recount
 from etl.subjects.usage.rollups import roll_up
-from etl.subjects.usage.segments.table import Segments, read_segments
-from etl.words import counted, span
-
-
-class SourceCounts(NamedTuple):
-    """What was read from one snapshot of the source."""
-
-    address: str
-    relatives: list[str]
-    census: Census
-    time_ranges: list[TimeRange]
-    staged: facts.Staged
-    segments: Segments
-    findings: evidence.Findings
-    # Set if the definition has changed: the stored days after this one must be compared.
-    purged: date | None = None
+from etl.words import span
 
 
 def load(work: Work, name: str) -> Outcome:
@@ -53,20 +31,27 @@ def load(work: Work, name: str) -> Outcome:
     if known and known.retired_at:
         return Outcome("retired, so not loaded")
     stored = ledger.read(connection, known.id) if known else {}
-    address, relatives, census, time_ranges, staged, segments, findings, purged = (
-        snapshot.with_retries(connection, lambda: _read(work, name, known, stored))
+    read = snapshot.with_retries(connection, lambda: table_read.read(work, name, known, stored))
+    census, time_ranges, staged, segments = (
+        read.census,
+        read.time_ranges,
+        read.staged,
+        read.segments,
     )
 
     work.progress("storing the counts")
-    source_id = sources.register(connection, NAME, name, address)
-    changes = Changes(staged, source_id, time_ranges, findings.unpurged.keys() - census.days.keys())
-    comparison = purged and redefinition.DefinitionComparison(name, stored, census, changes, purged)
-    if comparison and known and known.address != address:
+    source_id = sources.register(connection, NAME, name, read.address)
+    vanished = read.suspects.unpurged.keys() - census.days.keys()
+    changes = Changes(staged, source_id, time_ranges, vanished)
+    comparison = read.compare_after and redefinition.DefinitionComparison(
+        name, stored, census, changes, read.compare_after
+    )
+    if comparison and known and known.address != read.address:
         comparison.refuse_changes()
     if known and not known.confirmed:
-        moving_times.verify(name, settings.time_column, census, stored, findings, changes)
+        moving_times.verify(known, census, stored, read.suspects, changes)
     # A new definition explains the rows that the days have lost.
-    lost = {} if comparison else findings.lost
+    lost = {} if comparison else read.suspects.lost
     erased, thinned = losses.note(
         connection, source_id, census, stored, settings.retention_days, lost, changes.by_day
     )
@@ -88,9 +73,10 @@ def load(work: Work, name: str) -> Outcome:
     if comparison:
         comparison.note(connection, late)
         inexact = []
-    _judge_days(work, name, source_id, census, stored, added, inexact, thinned)
-    evidence.record(connection, source_id, census, findings.noted)
-    check_stored_counts(work, name, settings, added, census.today, relatives)
+    _judge_days(work, name, source_id, census, stored, added, inexact, thinned, read.purged_unread)
+    moving_times.note_refusal(connection, source_id, None)
+    evidence.record(connection, source_id, census, read.for_next_load)
+    check_stored_counts(work, name, settings, added, census.today, read.relatives)
     warnings = list(census.warnings())
     if doubted := [day for day in inexact if stored[day].whole]:
         warnings.append(
@@ -114,38 +100,6 @@ def load(work: Work, name: str) -> Outcome:
     return Outcome(summary, total, sorted({*added, *changed}), warnings, oldest, failure)
 
 
-def _read(work: Work, name: str, known: Source | None, stored: Ledger) -> SourceCounts:
-    connection, settings = work.connection, work.settings.table_sources()[name]
-    with open_view_log(name, settings, work.now) as log:
-        work.progress("taking the census")
-        relatives = overlap.relatives_of(work, log)
-        writes = evidence.Evidence(connection, known, log, work.zone)
-        if not known and first_count.is_possible(log):
-            counts = first_count.read(connection, log, work.zone)
-            findings = writes.findings(counts[0], {}, ())
-            return SourceCounts(log.address, relatives, *counts, Segments(connection), findings)
-        census, check = table_census.take(work, log, known, stored, writes)
-        is_redefined = known and redefinition.verify_move(known, log, stored, census)
-        if is_redefined or redefinition.is_confirmed(connection, name):
-            wanted, purged = list(census.days), redefinition.last_purged(log, stored, census)
-        else:
-            wanted, purged = days_to_recount(census, stored), None
-        time_ranges = time_ranges_of(wanted, census, stored)
-        days = [time_range.day for time_range in time_ranges]
-        work.progress(f"recounting {counted(len(set(days)), 'day')}")
-        segments = read_segments(connection, log, census, known, stored, time_ranges, check)
-        found = recount(log, census, time_ranges, with_segments=bool(segments.check.column))
-        staged = facts.stage(connection, days, found)
-        segments.keep_snapshot(time_ranges)
-        totals = zip(time_ranges, staged.totals, strict=True)
-        kept = {each.day: rows for each, rows in totals if each.counted_before}
-        unpurged = moving_times.unpurged_days(census, stored, settings.retention_days)
-        findings = writes.findings(census, evidence.rows_lost(census, stored, kept), unpurged)
-    return SourceCounts(
-        log.address, relatives, census, time_ranges, staged, segments, findings, purged
-    )
-
-
 def _judge_days(
     work: Work,
     name: str,
@@ -155,16 +109,17 @@ def _judge_days(
     added: Mapping[date, int],
     inexact: Collection[date],
     thinned: list[date],
+    purged_unread: Collection[date],
 ) -> None:
     """Write the ledger, and raise an alert for the days that have lost rows unseen."""
     connection, retention = work.connection, work.settings.table_sources()[name].retention_days
     events = {day: stored.get(day, Day(day)).events + views for day, views in added.items()}
-    judged = states.judge(census, stored, events, retention, {*inexact, *thinned})
+    judged = states.judge(census, stored, events, retention, {*inexact, *thinned, *purged_unread})
     days = stored | {each.day: each for each in judged.days}
     noted = (load_rule.noted(each, census, each.day in added) for each in days.values())
     ledger.write(connection, source_id, [each for each in noted if each != stored.get(each.day)])
     ledger.forget(connection, source_id, judged.withdrawn)
-    lost = {*judged.lost} - {*thinned}
+    lost = {*judged.lost, *purged_unread} - {*thinned}
     for alert in (losses.alert(name, thinned), states.lost_alert(lost)):
         if alert.days:
             alerts.add(connection, NAME, name, alert)
