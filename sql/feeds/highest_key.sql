@@ -7,7 +7,7 @@ with last_rows as (
     from :"relation"
     where :"key" is not null
     order by row_key desc
-    limit 10000
+    limit 1000
 )
 
 select max(row_key) as highest

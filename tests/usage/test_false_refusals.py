@@ -127,6 +127,8 @@ def test_rows_that_meet_the_condition_once_their_time_is_set(project, app, delet
 
 @pytest.mark.usefixtures("keyed")
 def test_erasure_by_a_job_that_goes_on_to_a_long_transaction(project, app):
+    role, project.source["url"] = project.new_role(app)
+    app.run(f"grant select (view_id, viewtime, useragent) on viewlog to {role}")
     traffic(app, 1, 5)
     project.load(at(5, "23:00"))
 

@@ -1,9 +1,12 @@
 """What a DBA may do to a table that keeps years of rows, whose loads skip most of its days."""
 
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from etl.errors import EtlError
-from etl.feeds.table.viewlog import ViewLog
+from etl.feeds.table.keys import Key
+from etl.feeds.table.viewlog import ViewLog, open_view_log
 from tests.faults.helpers import holding
 from tests.harness import IE8, at, day
 from tests.operations.test_status import state
@@ -293,3 +296,14 @@ def test_first_purge_of_known_rows_leaves_skipped_days_complete(project, app, sk
 
     assert skipped[1] and project.alerts() == []
     assert [number for number, state in project.states().items() if state == "partial"] == [1]
+
+
+def test_highest_key_is_found_without_reading_old_partitions(project, app):
+    app.run("set timezone = 'UTC'")
+    log_days(app, 1, 1000)
+    app.run(f"{MONTHS}; alter table viewlog add primary key (view_id, viewtime); analyze viewlog")
+    rows_read = "select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname ~ %s"
+
+    with open_view_log("app", project.read_settings().sources["app"]) as log:
+        assert Key.of(log, ZoneInfo("UTC")).highest_on(day(1000)) == 12_000
+        assert log.connection.exec_driver_sql(rows_read, ("^viewlog",)).scalar_one() < 2_000

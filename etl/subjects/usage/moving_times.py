@@ -1,7 +1,8 @@
 """Refuse a table whose rows move in time, as sessions do, and so would be counted again.
 
-The table's key or the server's counters decide. Where they cannot, a moved row looks like one
-deleted and one new, so the only sign is that the same agents lose and gain many rows.
+Three rules are tried in turn: `_by_key`, `_by_counters` and `_by_agents`. The first two can show
+that a single row has moved, or that none has. Without them, a moved row looks like one deleted and
+one new, so the only sign is that the same agents lose and gain many rows.
 """
 
 from collections.abc import Mapping
@@ -79,10 +80,11 @@ def examine(
     balance = evidence.balance(census, lost) if evidence.is_one_table else None
     if balance and not balance.updates and balance.gone_without_delete <= 0:
         return suspects._replace(have_moved=False)
-    suspects = suspects._replace(have_moved=_by_key(evidence, suspects))
-    if suspects.have_moved or (found := _by_counters(evidence, census, suspects, has_late)) is None:
-        return suspects
-    return suspects._replace(have_moved=found)
+    by_key = _by_key(evidence, suspects)
+    if by_key:
+        return suspects._replace(have_moved=True)
+    by_counters = _by_counters(evidence, census, suspects._replace(have_moved=by_key), has_late)
+    return suspects._replace(have_moved=by_key if by_counters is None else by_counters)
 
 
 def verify(
