@@ -13,6 +13,7 @@ add column sample bytea,
 add column retry_at timestamptz,
 add column is_confirmed boolean not null default false,
 add column is_copy boolean not null default false,
+add column unsure_days date[] not null default '{}',
 add column runs bytea,
 add column run_digests bigint[],
 add column path bytea;

@@ -82,10 +82,12 @@ def test_joined_copies_beside_their_parts_add_nothing_and_the_log_goes_on(site, 
 EDITS = {
     "filtered": lambda data: b"".join(n for n in split(data) if b"Firefox" not in n),
     "filtered and masked": lambda data: masked(b"".join(split(data)[::3])),
-    "trimmed": lambda data: b"".join(split(data)[1000:]),
-    "its last lines": lambda data: b"".join(split(data)[-20:]),
+    "trimmed": lambda data: b"".join(split(data)[1000:-5]),
+    "its last lines, masked": lambda data: masked(b"".join(split(data)[-20:])),
     "one visitor erased": lambda data: data.replace(split(data)[700], b""),
     "one path scrubbed": lambda data: data.replace(b"GET /7 ", b"GET /x "),
+    "one agent scrubbed": lambda data: re.sub(rb'(GET /7 .*)"M.*"', rb'\1"x"', data),
+    "sorted into itself": lambda data: by_time(data, data),
     "versions masked too": lambda data: re.sub(rb"\d+(\.\d+){3}", b"x.x.x.x", data),
     "reversed": lambda data: b"".join(reversed(split(data))),
 }
@@ -97,7 +99,7 @@ def test_other_edited_copy_is_refused_until_confirmed(site, edit):
     site.load()
     site.log.write_bytes(EDITS[edit](FIRST) + SECOND)
     confirm(site, "copy")
-    assert site.counts("logs") == counted(FIRST, SECOND)
+    assert (site.counts("logs"), alerts(site)) == (counted(FIRST, SECOND), {})
 
 
 def test_first_load_counts_the_original_and_refuses_its_excerpt_and_a_merger(site):

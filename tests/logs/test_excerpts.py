@@ -8,8 +8,9 @@ import pytest
 
 from etl.subjects.usage.logs.known_files import KnownFiles
 from etl.subjects.usage.logs.open_log import OpenLog
-from tests.harness import at
+from tests.harness import CHROME, FIREFOX, IPHONE, at, day
 from tests.logs.helpers import (
+    alerts,
     append,
     by_time,
     checks,
@@ -30,6 +31,8 @@ RARE = b"".join(
 )
 WHOLE = by_time(visits(START, START + 2 * HOUR, 2), RARE)
 LINES = split(WHOLE)
+# As a server writes them: a slow request comes after later ones.
+SLOW = [each for start in range(0, len(LINES), 7) for each in reversed(LINES[start : start + 7])]
 EXCERPTS = {
     "sed": b"".join(LINES[700:1200]),
     "sed, masked": masked(b"".join(LINES[700:720])),
@@ -90,13 +93,42 @@ def test_log_that_follows_its_excerpt_adds_just_the_rest(site, name, is_gone):
     assert site.counts("logs").total() == len(LINES)
 
 
-def test_log_that_follows_a_long_excerpt_that_has_gone_says_how_to_count_the_rest(site):
-    site.log.write_bytes(grep(b"Firefox", WHOLE))
+@pytest.mark.parametrize("lacks", [b"Firefox", split(RARE)[9]])
+def test_day_that_may_lack_lines_of_a_confirmed_copy_is_partial_until_reloaded(site, lacks):
+    first, last = visits(at(0), START, 900), visits(START + 2 * HOUR, at(2), 900)
+    put(site, "1", first)
+    site.log.write_bytes(b"".join(each for each in LINES if lacks not in each))
     site.load()
     site.log.write_bytes(WHOLE)
-    assert "`etl reload` counts them" in site.etl("load", site.log, "--confirm", "copy").err
-    assert site.etl("reload", "--from", "2025-03-01", "--to", "2025-03-01").code == 0
-    assert site.counts("logs") == counted(WHOLE)
+    confirm(site, "copy")
+    append(site.log, last)
+    site.load()
+    assert site.counts("logs").total() < counted(first, WHOLE, last).total()
+    assert site.states("logs")[1] == "partial"
+
+    command = re.search("`etl (.*)`", alerts(site)["left_out"]["remedy"])[1]
+    assert site.etl(*command.split()).code == 0
+    assert site.counts("logs") == counted(first, WHOLE, last)
+    assert (site.states("logs")[1], alerts(site)) == ("complete", {})
+
+
+def test_day_stays_partial_if_a_reload_finds_only_the_excerpt(site):
+    put(site, "1", visits(at(0), START, 900)), put(site, "2", visits(START + 2 * HOUR, at(2), 900))
+    site.log.write_bytes(part := WHOLE.replace(split(RARE)[9], b""))
+    site.load()
+    site.log.write_bytes(WHOLE)
+    confirm(site, "copy")
+    site.log.write_bytes(part)
+    assert site.etl("reload", "--from", day(1), "--to", day(1)).code == 0
+    assert (site.states("logs")[1], list(alerts(site))) == ("partial", ["left_out"])
+
+
+def test_log_that_follows_its_copy_without_duplicates_adds_the_duplicates(site):
+    put(site, "uniq", WHOLE)
+    site.load()
+    site.log.write_bytes(whole := by_time(WHOLE, *LINES[::100]))
+    confirm(site, "copy")
+    assert (site.counts("logs"), alerts(site)) == (counted(whole), {})
 
 
 def test_pieces_of_a_split_log_and_the_log_count_once(site):
@@ -168,6 +200,31 @@ def test_quiet_server_is_compared_with_a_log_that_has_been_rotated(site):
     assert site.counts("logs") == counted(busy, QUIET)
 
 
+@pytest.mark.parametrize(
+    "now_there", [None, b"", visits(at(2), at(3), 20)], ids=["no", "empty", "new"]
+)
+def test_log_that_is_rotated_during_a_comparison_lets_no_excerpt_count(
+    site, monkeypatch, now_there
+):
+    site.log.write_bytes(WHOLE)
+    site.load()
+    put(site, "part", EXCERPTS["sed"])
+    find = KnownFiles.find
+
+    def find_and_rotate(files, file):
+        found = find(files, file)
+        if found == site.log and not (rotated := site.log.with_name("access.log.1")).exists():
+            site.log.rename(rotated)
+            if now_there is not None:
+                site.log.write_bytes(now_there)
+        return found
+
+    monkeypatch.setattr(KnownFiles, "find", find_and_rotate)
+    assert "access.log, which changed meanwhile" in site.etl("load").err
+    confirm(site, "copy")
+    assert site.counts("logs") == counted(WHOLE, now_there or b"")
+
+
 def test_busy_logs_that_follow_or_accompany_each_other_are_not_read_twice(site, monkeypatch):
     monkeypatch.delattr(OpenLog, "only")
     monkeypatch.delattr(KnownFiles, "lines")
@@ -179,10 +236,98 @@ def test_busy_logs_that_follow_or_accompany_each_other_are_not_read_twice(site, 
     assert site.counts("logs").total() == 3000 + 2 * 1800
 
 
-def test_excerpts_that_overlap_count_once(site):
-    put(site, "1", b"".join(LINES[100:700])), put(site, "2", b"".join(LINES[500:1200]))
+def test_masked_excerpts_that_overlap_count_once(site):
+    put(site, "1", b"".join(SLOW[100:700])), put(site, "2", masked(b"".join(SLOW[500:1200])))
     confirm(site, "copy")
-    assert site.counts("logs") == counted(*LINES[100:1200])
+    assert (site.counts("logs"), alerts(site)) == (counted(*SLOW[100:1200]), {})
+
+
+@pytest.mark.parametrize("shared", [2, 20, 900])
+@pytest.mark.parametrize("step", [1, -1])
+def test_files_that_overlap_at_their_ends_count_once_with_no_question(site, shared, step):
+    for lines in (SLOW[:1000], SLOW[1000 - shared :])[::step]:
+        site.log.write_bytes(b"".join(lines))
+        site.load()
+    assert (site.counts("logs"), alerts(site)) == (counted(WHOLE), {})
+
+
+def test_log_and_a_tail_that_follows_it_count_once_as_both_grow(site):
+    for end in (1000, 1003, 1500, 3000):
+        site.log.write_bytes(b"".join(SLOW[: end - 2]))
+        put(site, "tail", b"".join(SLOW[990:end]))
+        site.load()
+        assert site.counts("logs") == counted(*SLOW[:end])
+
+
+def test_repeated_request_or_monitors_lines_at_a_rotation_are_no_overlap(site):
+    both = split(by_time(checks(1), checks(1, "Prometheus/2")))
+    again = line(at(3), path="/again") * 2
+    files = [both[:500], both[490:], [visits(at(2), at(3)), again], [again, visits(at(3), at(4))]]
+    for number, lines in enumerate(files):
+        put(site, number, b"".join(lines))
+    site.load()
+    assert site.counts("logs") == counted(*map(b"".join, files))
+
+
+def test_excerpts_by_different_words_that_share_a_third_count_once(site):
+    lines = split(visits(at(1), at(2), 40))
+    parts = [[n for n in lines if re.search(word, n)] for word in (b"GET /[1-3]", b"GET /[3-5]")]
+    for number, part in enumerate(parts):
+        put(site, number, b"".join(part))
+    confirm(site, "copy")
+    assert (site.counts("logs"), alerts(site)) == (counted(*{*parts[0], *parts[1]}), {})
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    ("change", "keep"),
+    [
+        (2 * HOUR, lambda lines: lines[1500:]),
+        (-5 * HOUR, lambda lines: [each for each in lines if b"GET /7" not in each]),
+        (timedelta(seconds=7), lambda lines: [each for each in lines if b"Feed" not in each]),
+        (timedelta(seconds=7), lambda lines: lines[:2000] + lines[2010:]),
+    ],
+)
+def test_copy_with_other_times_that_also_lacks_lines_counts_once(site, change, keep, step):
+    whole = split(by_time(WHOLE, retimed(RARE, lambda time: time - HOUR / 12)))
+    copy = retimed(b"".join(keep(whole)), lambda time: time + change)
+    first, second = (b"".join(whole), copy)[::step]
+    put(site, "first", first)
+    site.load()
+    put(site, "second", second)
+    confirm(site, "copy")
+    assert (site.counts("logs"), alerts(site)) == (counted(*whole), {})
+
+
+def test_hourly_logs_of_a_script_that_drives_browsers_are_no_copies(site):
+    rounds = (START + quarter * HOUR / 4 for quarter in range(4))
+    first = b"".join(
+        line(start + timedelta(seconds=n), (CHROME, FIREFOX, IPHONE)[n % 3], f"/{n}")
+        for start in rounds
+        for n in range(9)
+    )
+    put(site, "1", first), put(site, "2", second := retimed(first, lambda time: time + HOUR))
+    site.load()
+    assert site.counts("logs") == counted(first, second)
+
+
+def test_quiet_servers_late_logs_count_though_the_busy_ones_have_gone(site):
+    site.logs["paths"] = ["*/access.log*"]
+    files = {}
+    for server, start, seconds in ("busy", START, 5), ("quiet", START + HOUR / 3, 3600):
+        (site.folder / server).mkdir()
+        for age, name in enumerate(["access.log", "access.log.1", "access.log.2"]):
+            first = start - age * 24 * HOUR
+            # The quiet server's newest file is its longest, and so is read last.
+            data = visits(first, first + (3 - bool(age)) * HOUR, seconds, server)
+            (site.folder / server / name).write_bytes(files.setdefault((server, age), data))
+        site.load()
+        for path in site.folder.glob("busy/access.log.*"):
+            path.unlink()
+    assert site.counts("logs") == counted(*files.values())
+
+    (site.folder / "quiet/access.log.few").write_bytes(b"".join(split(files["busy", 1])[300:303]))
+    assert "too few lines to tell" in site.etl("load").err
 
 
 def test_few_lines_inside_the_hours_of_a_log_that_has_gone_are_not_guessed_at(site):

@@ -30,6 +30,12 @@ class Fingerprint(NamedTuple):
     opening: bytes
     closing: bytes
 
+    @property
+    def last_marks(self) -> bytes:
+        """The marks of as many of the last lines as have them."""
+        marks = self.opening + self.closing
+        return marks if len(marks) == self.lines * MARK_SIZE else self.closing
+
     def may_begin(self, longer: "Fingerprint") -> bool:
         """Whether this content could be the beginning of `longer`."""
         ahead = (longer.lines - self.lines) * MARK_SIZE
@@ -89,6 +95,15 @@ class Fingerprinter:
         return Fingerprint(
             self.size, self.lines, self.digest(), checkpoints, self._opening, marks_of(closing)
         )
+
+
+def overlap(last: bytes, first: bytes) -> int:
+    """How many marks both end `last` and begin `first`."""
+    start = -1
+    while first and (start := last.find(first[:MARK_SIZE], start + 1)) >= 0:
+        if not start % MARK_SIZE and first.startswith(memoryview(last)[start:]):
+            return (len(last) - start) // MARK_SIZE
+    return 0
 
 
 def marks_of(lines: list[bytes]) -> bytes:

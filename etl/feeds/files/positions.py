@@ -1,8 +1,8 @@
 """How far each file has been read. Written in the transaction that stores the file's counts."""
 
 import os
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row
 
 from etl.db import sql
-from etl.feeds.files import runs
+from etl.feeds.files import rotation, runs
 from etl.feeds.files.fingerprint import Fingerprint
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.runs import Run
@@ -58,8 +58,10 @@ class Position(NamedTuple):
     sample: Sample
     # The user has confirmed that the file is no copy, however much it resembles another.
     is_confirmed: bool
-    # The user has confirmed that some of its lines are another file's.
+    # It shares a part of its lines with another file, and so may come to share more.
     is_copy: bool
+    # The days on which lines were left out as another file's that may not have been.
+    unsure_days: list[date]
     # Of its first lines.
     runs: list[Run]
     # Where it was when its last lines were read.
@@ -74,16 +76,42 @@ class Position(NamedTuple):
         first_time = time_of(self.sample.seconds.start) if self.sample else None
         return Seen(self.id, first_time, self.last_time)
 
+    def counted_among(self, lines: range) -> LineNumbers:
+        """All but the file's bad lines, if it lies at `lines` of another."""
+        return LineNumbers.of(lines).without(self.skipped.moved(lines.start - 1))
+
 
 def beginning_with(connection: Connection, head: bytes) -> list[Position]:
     """The files, of any source, whose first record has this digest."""
     return _positions(sql.run(connection, "feeds/files/beginning_with", head=head))
 
 
-def overlapping(connection: Connection, source_id: int, seconds: range) -> list[Position]:
-    """The source's files that may have lines of these times."""
+def overlapping(
+    connection: Connection, source_id: int, seconds: range, held: Mapping[int, Position]
+) -> list[Position]:
+    """The source's files that may have lines of these times. Those `held` are not fetched again."""
     times = {"first_time": time_of(seconds.start), "last_time": time_of(seconds[-1])}
-    return _positions(sql.run(connection, "feeds/files/overlapping", source_id=source_id, **times))
+    rows = sql.run(connection, "feeds/files/overlapping", source_id=source_id, **times).all()
+    if ids := [row.id for row in rows if row.id not in held]:
+        fetched = _positions(sql.run(connection, "feeds/files/with_ids", ids=ids))
+        held = {**held, **{each.id: each for each in fetched}}
+    # Nothing else of a position changes under the same id.
+    return [held[row.id]._replace(skipped=LineNumbers.unpacked(row.skipped)) for row in rows]
+
+
+def is_a_servers_log(connection: Connection, source_id: int, path: Path) -> bool:
+    """Whether another rotation of this log has proved to be no copy of a file of its own times."""
+    query = "select distinct path from warehouse.files where source_id = :id and path is not null"
+    known, name = sql.run_text(connection, query, id=source_id).scalars(), rotation.live_name(path)
+    paths = [each for each in known if rotation.live_name(Path(os.fsdecode(each))) == name]
+    values = {"source_id": source_id, "paths": paths}
+    return bool(sql.run(connection, "feeds/files/ran_beside_another", **values).scalar())
+
+
+def unsure_days(connection: Connection, source_id: int) -> dict[date, str]:
+    """The days that may lack lines of a confirmed copy, each with the name of one such file."""
+    query = "select unnest(unsure_days), path from warehouse.files where source_id = :id"
+    return {day: os.fsdecode(path) for day, path in sql.run_text(connection, query, id=source_id)}
 
 
 def sharing_runs(connection: Connection, source_id: int, found: Iterable[Run]) -> list[Position]:
@@ -109,6 +137,7 @@ def write(connection: Connection, position: Position) -> Seen:
         sample=position.sample.packed() or None,
         is_confirmed=position.is_confirmed,
         is_copy=position.is_copy,
+        unsure_days=position.unsure_days,
         runs=runs.packed(position.runs),
         run_digests=[run.digest for run in position.runs],
         path=position.path and os.fsencode(position.path),
@@ -159,6 +188,7 @@ def _positions(rows: Iterable[Row[Any]]) -> list[Position]:
             Sample.unpacked(row.sample or b""),
             row.is_confirmed,
             row.is_copy,
+            row.unsure_days,
             runs.unpacked(row.runs or b""),
             row.path and Path(os.fsdecode(row.path)),
         )

@@ -25,9 +25,12 @@ REWRITTEN = "was rewritten while it was being read; load it again"
 def head_at(path: Path) -> bytes | None:
     """The digest by which a file is looked up, if it can be read and begins with a record."""
     with suppress(RefusedError), open_content(path) as content:
-        if found := RECORD.search(content.take()):
-            return sha256(found[0]).digest()
+        return head_of(content.take())
     return None
+
+
+def head_of(block: bytes) -> bytes | None:
+    return sha256(found[0]).digest() if (found := RECORD.search(block)) else None
 
 
 class FileCursor:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import groupby
 from operator import attrgetter
+from statistics import mode
 from typing import NamedTuple
 
 from etl.feeds.files.sample import SampledLine
@@ -26,6 +27,13 @@ class Run(NamedTuple):
     second: int
 
 
+class Placement(NamedTuple):
+    # How many lines later.
+    offset: int
+    # How many seconds later, if all were moved alike.
+    shift: int | None
+
+
 def among(lines: Iterable[SampledLine]) -> list[Run]:
     """The runs with the lowest digests, so that two files with the same lines keep the same."""
     browsers = sorted((line for line in lines if line.is_browser), key=attrgetter("number"))
@@ -41,15 +49,17 @@ def among(lines: Iterable[SampledLine]) -> list[Run]:
     return sorted(run for run in runs if counts[run.digest] == 1)[:RUNS_KEPT]
 
 
-def offset_at_other_times(ours: Sequence[Run], theirs: Sequence[Run]) -> int | None:
-    """How far on their lines are in our file, if it has them at other times."""
+def placement(ours: Sequence[Run], theirs: Sequence[Run]) -> Placement | None:
+    """Where our file has their lines, if it has them at other times."""
     known = {run.digest: run for run in theirs}
-    offsets = Counter(
-        run.number - other.number
-        for run in ours
-        if (other := known.get(run.digest)) and other.second != run.second
-    )
-    return max(offsets, key=offsets.__getitem__, default=None)
+    pairs = [(run, known[run.digest]) for run in ours if run.digest in known]
+    shifts = {run.second - other.second for run, other in pairs}
+    if not any(shifts):
+        return None
+    # Rounding too moves a second's lines equally far.
+    is_shifted = len(shifts) == 1 and len({run.second for run, _ in pairs}) > 2
+    offset = mode(run.number - other.number for run, other in pairs)
+    return Placement(offset, shifts.pop() if is_shifted else None)
 
 
 def packed(runs: Iterable[Run]) -> bytes:

@@ -1,15 +1,15 @@
 """A few lines from each hour of a file, by which an edited copy of the file is recognised.
 
 They are each hour's first and last, so every copy picks the same. Only a line's time and number are
-kept, with checksums of its path and agent that are too short to reveal either.
+kept, with two-byte checksums of its path and agent, which many other texts share.
 """
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 from zlib import crc32
 
 HOUR = 3600
@@ -18,6 +18,8 @@ HOUR_HEAD, PACKED_LINE = struct.Struct("<qB"), struct.Struct("<qHBH?q")
 # Versions are ignored, since a script that masks IP addresses may mask a version too.
 VERSION = b"0123456789.x*"
 BROWSER = b"Gecko"
+
+Derived = TypeVar("Derived")
 
 
 class SampledLine(NamedTuple):
@@ -50,6 +52,7 @@ class Hour(NamedTuple):
 class Sample:
     # By hours since 1970.
     hours: dict[int, Hour] = field(default_factory=dict)
+    _derived: dict[object, object] = field(default_factory=dict, init=False, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.hours)
@@ -76,6 +79,7 @@ class Sample:
         lines.sort()
         del lines[LINES_AT_EACH_END:-LINES_AT_EACH_END]
         self.hours[hour] = Hour(records, lines)
+        self._derived.clear()
 
     def add_all(self, other: "Sample") -> None:
         for hour in other.hours.values():
@@ -91,14 +95,19 @@ class Sample:
         before, after = hour.lines[LINES_AT_EACH_END - 1 : LINES_AT_EACH_END + 1]
         return not before[:fields] <= line[:fields] <= after[:fields]
 
-    def moved(self, by: int) -> "Sample":
-        """The sample with every line number raised by `by`."""
-        return Sample(
-            {
-                number: Hour(records, [line._replace(number=line.number + by) for line in lines])
-                for number, (records, lines) in self.hours.items()
-            }
-        )
+    def moved(self, by: int = 0, hours: int = 0) -> "Sample":
+        """The sample with every line number raised by `by`, and every time by `hours`."""
+        moved = Sample()
+        for records, lines in self.hours.values():
+            ends = (n._replace(second=n.second + hours * HOUR, number=n.number + by) for n in lines)
+            moved.add(records, ends)
+        return moved
+
+    def derived(self, function: Callable[["Sample"], Derived]) -> Derived:
+        """What the function makes of the sample, kept for comparisons with many others."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        return cast(Derived, self._derived[function])
 
     def packed(self) -> bytes:
         return b"".join(

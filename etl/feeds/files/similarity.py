@@ -7,9 +7,9 @@ what a monitor asks of both, such as health checks, so that is no evidence.
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, groupby, islice, pairwise
+from itertools import compress, groupby, pairwise
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -63,6 +63,9 @@ class Match(NamedTuple):
     # Whether the lines that match in this way are varied enough to rule out chance.
     is_evidence: Callable[[list[SampledLine]], bool]
 
+    def keys(self, lines: Iterable[SampledLine]) -> set[Key]:
+        return set(map(self.key, lines))
+
 
 def _vary_in(value: Callable[[SampledLine], int]) -> Callable[[list[SampledLine]], bool]:
     return lambda lines: len(set(map(value, lines))) >= ENOUGH_LINES
@@ -76,11 +79,25 @@ MATCHES = (EXACTLY, BUT_FOR_VERSIONS, BUT_FOR_PATHS)
 
 def are_alike(one: Sample, other: Sample) -> bool:
     """Whether the samples show that one file was made from the other, or both from a third."""
-    # A quick test, which most logs of two servers fail.
-    if all(set(map(m.key, one)).isdisjoint(map(m.key, other)) for m in MATCHES[1:]):
+    if all(_differ_widely(one, other, match) for match in MATCHES[1:]):
         return False
     monitors = monitors_in(one, other)
     return is_part(one, other, monitors) or is_part(other, one, monitors)
+
+
+def hours_ahead(ours: Sample, theirs: Sample) -> int:
+    """By how many hours our times would be ahead if the files were alike but for their zones."""
+    own, others = ours.derived(_single_requests), theirs.derived(_single_requests)
+    requests = defaultdict[int, set[Key]](set)
+    for key in own.keys() & others.keys():
+        hours, rest = divmod(own[key] - others[key], HOUR)
+        if hours and not rest:
+            requests[hours].add(key[1:])
+    for hours, found in requests.items():
+        is_varied = len(found) >= ENOUGH_LINES and len({n[1] for n in found}) >= ENOUGH_FAMILIES
+        if is_varied and are_alike(ours.moved(hours=-hours), theirs):
+            return hours
+    return 0
 
 
 def may_be_part(part: Sample, whole: Sample) -> bool:
@@ -94,18 +111,15 @@ def may_be_part(part: Sample, whole: Sample) -> bool:
     return not (only_meets or _is_no_part(part, whole))
 
 
-def lacks(part: Lines, whole: Lines, enough: int) -> bool:
+def lacks(part: Lines, whole: Sample, enough: int) -> bool:
     """Whether `whole` is known to lack at least `enough` of the lines, and too many for a copy."""
-    key, span = BUT_FOR_VERSIONS.key, whole.seconds
-    keys = set(map(key, whole))
-    shared = {each[1:] for each in keys.intersection(map(key, part))}
-    enough = max(enough, math.ceil(len(shared) * (1 / LEAST_SHARED - 1)))
-    lacking = (
-        line
-        for line in part
-        if line.second in span and key(line) not in keys and whole.would_hold(line, 3)
-    )
-    return len(list(islice(lacking, enough))) == enough
+    keys = _keys(part, BUT_FOR_VERSIONS) & _keys(whole, BUT_FOR_VERSIONS)
+    # In a busy hour, a popular request is in any server's log every second.
+    shared = {key[1:] if whole.hours[key[0] // HOUR].records > HOUR else key for key in keys}
+    checked = {path for path, _ in monitors_in(whole)}
+    count = sum(key[-2] not in checked for key in shared)
+    enough = max(enough, math.ceil(count * (1 / LEAST_SHARED - 1)))
+    return _lacks(part, whole, BUT_FOR_VERSIONS, enough)
 
 
 def is_part(part: Lines, whole: Lines, monitors: Collection[Request]) -> bool:
@@ -115,19 +129,7 @@ def is_part(part: Lines, whole: Lines, monitors: Collection[Request]) -> bool:
 
 def monitors_in(*samples: Sample) -> set[Request]:
     """The requests that a tool makes at regular intervals, and so may make of several servers."""
-    found = set()
-    for sample in samples:
-        seconds = defaultdict[Request, set[int]](set)
-        for line in sample:
-            if not line.is_browser:
-                seconds[request_of(line)].add(line.second)
-        for request, own in seconds.items():
-            if len(own) > 2:
-                waits = Counter(after - before for before, after in pairwise(sorted(own)))
-                usual = sum(n for _, n in waits.most_common(MONITOR_INTERVALS) if n > 1)
-                if 2 * usual >= waits.total():
-                    found.add(request)
-    return found
+    return {request for sample in samples for request in sample.derived(_monitors)}
 
 
 def only_begin_alike(one: Sample, other: Sample) -> bool:
@@ -163,10 +165,62 @@ def repeats_lines_of(marks: Sequence[int], fingerprint: Fingerprint) -> bool:
     return any(len(run) >= needed for run in runs)
 
 
+def copies_in(counts: Collection[int]) -> int:
+    """How many times over a file was joined to itself, if its lines occur so often."""
+    return math.gcd(*counts) if len(counts) >= ENOUGH_LINES else 1
+
+
+def _monitors(sample: Sample) -> set[Request]:
+    found, seconds = set(), defaultdict[Request, set[int]](set)
+    for line in sample:
+        if not line.is_browser:
+            seconds[request_of(line)].add(line.second)
+    for request, own in seconds.items():
+        if len(own) > 2:
+            waits = Counter(after - before for before, after in pairwise(sorted(own)))
+            usual = sum(n for _, n in waits.most_common(MONITOR_INTERVALS) if n > 1)
+            if 2 * usual >= waits.total():
+                found.add(request)
+    return found
+
+
+def _single_requests(sample: Sample) -> dict[Key, int]:
+    """The time of each browser's request, unless it recurs on the minute, as a script's would."""
+    seconds = defaultdict[Key, set[int]](set)
+    for line in sample:
+        if line.is_browser:
+            seconds[line.second % 60, line.path, line.family].add(line.second)
+    return {key: min(own) for key, own in seconds.items() if len(own) == 1}
+
+
+def _keys(lines: Lines, match: Match) -> set[Key]:
+    return lines.derived(match.keys) if isinstance(lines, Sample) else match.keys(lines)
+
+
+def _differ_widely(one: Sample, other: Sample, match: Match) -> bool:
+    """A quick test, which most logs of two servers pass: each lacks more than they share."""
+    shared = len(_keys(one, match) & _keys(other, match))
+    enough = max(shared, ENOUGH_LINES)
+    return not shared or (_lacks(one, other, match, enough) and _lacks(other, one, match, enough))
+
+
+def _lacks(part: Lines, whole: Sample, match: Match, enough: int) -> bool:
+    """Whether `whole` is known to lack so many different lines."""
+    keys, span, lacking = _keys(whole, match), whole.seconds, set()
+    for line in part:
+        key = match.key(line)
+        if key[0] in span and key not in keys and whole.would_hold(line, match.fields):
+            lacking.add(key)
+            if len(lacking) >= enough:
+                return True
+    return False
+
+
 def _is_no_part(part: Sample, whole: Sample) -> bool:
     span = whole.seconds
+    # The sample of a busy hour has too few seconds to show what the other file lacks.
     return lacks(part, whole, ENOUGH_LINES) or any(
-        records > whole.hours[number].records
+        records > max(whole.hours[number].records, HOUR)
         for number, (records, lines) in part.hours.items()
         if number in whole.hours and lines[0].second in span and lines[-1].second in span
     )
@@ -239,5 +293,5 @@ def _is_all_of(part: Lines, whole: Lines, shared: list[SampledLine]) -> bool:
 def _counts(lines: Lines, match: Match) -> dict[Key, int]:
     """How often each line occurs. A file that was joined to itself has the counts of one."""
     counts = Counter(map(match.key, lines))
-    copies = math.gcd(*counts.values()) if len(counts) >= ENOUGH_LINES else 1
+    copies = copies_in(counts.values())
     return counts if copies == 1 else {key: count // copies for key, count in counts.items()}

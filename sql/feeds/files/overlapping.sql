@@ -1,10 +1,9 @@
 -- A source's files that may have lines between two times. One row per file. One with no first time
 -- is taken to span a month at most.
 select
-    files.*,  -- noqa: AM04
-    sources.name as source
+    files.id,
+    files.skipped
 from warehouse.files
-inner join warehouse.sources on files.source_id = sources.id
 where
     files.source_id = :source_id
     and files.last_time >= :first_time

@@ -3,8 +3,8 @@
 A short excerpt and a quiet server's log both have few lines where another file's sample has any.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -20,10 +20,6 @@ from etl.subjects.usage.logs.open_log import OpenLog
 LINES_COMPARED = 1000
 # So that one request, however often repeated, leaves room for others.
 SECONDS_A_REQUEST = 100
-# An excerpt's lines are taken out of a log only if at most this many are missing from it for each
-# line that would be left. Otherwise those that are left may be the same lines, edited.
-MOST_MISSING = 0.1
-MOST_LINES_HELD = 1_000_000
 
 
 @dataclass
@@ -78,23 +74,6 @@ class Comparison:
         # A file that follows another may begin with a few slow requests of that one's time.
         is_inside = unknown and 2 * len(unknown) >= len(self._first_lines)
         return originals, doubtful if is_inside else []
-
-    def lines_from(self, excerpts: Sequence[Position]) -> LineNumbers | None:
-        """The log's lines that these files have, if all are known and the log has many more."""
-        wanted = Counter[tuple[int, ...]]()
-        for other in excerpts:
-            is_known = self.files.find(other) or len([*other.sample]) == other.sample.records
-            if not is_known or wanted.total() + other.sample.records > MOST_LINES_HELD:
-                return None
-            wanted.update(line[:3] for line in self.files.lines(other, self.sample.seconds))
-        found, left, spans = LineNumbers(), 0, [other.sample.seconds for other in excerpts]
-        for line in self._lines(self.sample.seconds):
-            if wanted[line[:3]]:
-                wanted[line[:3]] -= 1
-                found.add([line.number])
-            else:
-                left += any(line.second in span for span in spans)
-        return found if found and wanted.total() <= MOST_MISSING * left else None
 
     @cached_property
     def _first_lines(self) -> list[SampledLine]:

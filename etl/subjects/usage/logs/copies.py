@@ -1,50 +1,47 @@
 """Find the lines of a log that its source has already counted from an edited copy.
 
-If the log contains all of another file, line for line, those lines are left out. Any other
-similarity is for the user to decide.
+If the log contains all of another file, line for line, or one begins with the other's last lines,
+those lines are left out. Any other similarity is for the user to decide.
 """
 
 import re
-from array import array
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
-from sqlalchemy import Connection
-
-from etl.db import sql
-from etl.feeds.files import coverage, positions, runs, similarity
-from etl.feeds.files.fingerprint import marks_of
+from etl.feeds.files import positions, rotation, runs, similarity
+from etl.feeds.files.fingerprint import overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
 from etl.feeds.files.runs import Run
 from etl.feeds.files.sample import BROWSER, HOUR, Sample, SampledLine
-from etl.feeds.files.similarity import Lines
+from etl.feeds.files.similarity import Lines, request_of
+from etl.subjects.usage.logs import repeats, unsampled
 from etl.subjects.usage.logs.comparison import Comparison
-from etl.subjects.usage.logs.formats.hints import MARK
-from etl.subjects.usage.logs.kinds import FILTERED_ASSET
 from etl.subjects.usage.logs.known_files import KnownFiles
 from etl.subjects.usage.logs.open_log import OpenLog, lines_of, narrowed
 from etl.subjects.usage.logs.refusals import Doubt
+from etl.subjects.usage.logs.repeats import Repeats
 from etl.subjects.usage.logs.tally import Chunk
 
-# So many of the busiest agents are looked up in the facts, to compare lines with no sample.
-AGENTS_COMPARED = 20
 # Runs are taken from so many browsers' lines, if the first few chunks have them.
 LINES_FOR_RUNS, CHUNKS_FOR_RUNS = 500, 4
 BROWSER_LINE = re.compile(BROWSER + rb".*\n")
+# No time zone is further from UTC.
+WIDEST_ZONE = 14 * HOUR
 
 
 @dataclass
 class Matches:
-    # The files that the log contains line for line, each with its lines in the log.
+    # The files that the log has line for line, each with its place, which may pass the log's ends.
     contained: list[tuple[Position, range]] = field(default_factory=list)
     # The files that the log resembles, each with the lines that seem to be that file's, if known.
     similar: list[tuple[Position, range | None]] = field(default_factory=list)
     doubt: Doubt = Doubt.REPEATS
+    # By how many seconds the log's times are later than those of the similar files.
+    shift: int = 0
 
     def __bool__(self) -> bool:
         return bool(self.contained or self.similar)
@@ -52,10 +49,11 @@ class Matches:
 
 @dataclass
 class Copies:
-    connection: Connection
-    source_id: int
     files: KnownFiles
+    path: Path
     log: OpenLog
+    # The files whose lines have been picked out of the log one by one. What is left is not theirs.
+    _picked: set[int] = field(default_factory=set)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -67,43 +65,74 @@ class Copies:
 
         `theirs` samples those lines, `whole` the log.
         """
-        earlier = self.log.cursor.earlier
-        others = positions.overlapping(self.connection, self.source_id, theirs.seconds)
-        others = [each for each in others if not (earlier and each.id == earlier.id)]
+        earlier, span = self.log.cursor.earlier, theirs.seconds
+        margin = 0 if earlier and not earlier.is_copy else WIDEST_ZONE
+        near = self._others(range(span.start - margin, span.stop + margin))
+        others = [each for each in near if _may_overlap(each, span)]
         sampled = [each for each in others if each.sample]
-        unsampled = [each for each in others if not each.sample]
+        old = [each for each in others if not each.sample]
         return (
             Matches(self._contained(numbers, whole, [(n, [theirs, whole]) for n in sampled]))
-            or Matches(similar=self._at_other_times(numbers), doubt=Doubt.OTHER_TIMES)
+            or Matches(self._overlapped(numbers, whole, others))
+            or self._at_other_times(numbers, theirs, near if margin else [])
             or self._similar(Comparison(self.files, self.log, numbers, theirs), whole, sampled)
-            or Matches(similar=self._similar_without_samples(numbers, theirs, unsampled))
+            or Matches(similar=unsampled.similar(self.files, self.log, numbers, theirs, old))
         )
 
-    def lines_of(self, found: Matches, numbers: LineNumbers, theirs: Sample) -> LineNumbers:
-        """The lines to leave out of a confirmed copy.
-
-        Unless the original's own lines are known, they are all those of its times.
-        """
-        repeated, spans = LineNumbers(), []
-        unplaced = [other for other, lines in found.similar if other.sample and not lines]
-        comparison = Comparison(self.files, self.log, numbers, theirs)
-        if unplaced and (exact := comparison.lines_from(unplaced)):
-            return exact
+    def lines_of(self, found: Matches, numbers: LineNumbers, theirs: Sample) -> Repeats:
+        """The lines to leave out of a confirmed copy."""
+        repeated, unsure, shift = LineNumbers(), set[int](), found.shift
         for other, lines in found.contained + found.similar:
             if lines:
                 repeated.add_all(self._accounted_for(other, lines))
-            elif other.sample:
-                spans.append(other.sample.seconds)
-            elif other.last_time:
-                spans += (
-                    range(int(first.timestamp()), int(min(last, other.last_time).timestamp()) + 1)
-                    for first, last, _ in coverage.read(self.connection, self.source_id).intervals
-                )
-        for chunk in self.log.only(numbers) if spans else ():
-            own = self.files.tallier.lines(chunk, theirs.seconds)
-            wanted = {s for s in {line.second for line in own} if any(s in span for span in spans)}
-            repeated.add(line.number for line in own if line.second in wanted)
-        return repeated
+
+        def read() -> Iterator[SampledLine]:
+            for chunk in self.log.only(numbers):
+                for line in self.files.tallier.lines(chunk):
+                    yield line._replace(second=line.second - shift) if shift else line
+
+        unplaced = [other for other, lines in found.similar if not lines]
+        self._picked.update(other.id for other in unplaced)
+        if sampled := [other for other in unplaced if other.sample]:
+            seconds = range(theirs.seconds.start - shift, theirs.seconds.stop - shift)
+            picked, hours = repeats.among(read, seconds, sampled, self.files)
+            repeated.add_all(picked)
+            # A shift by part of an hour spreads each of their hours over two of ours.
+            unsure = {n + each for n in hours for each in (shift // HOUR, -(-shift // HOUR))}
+        elif unplaced:
+            picked, unsure = unsampled.repeats(self.files, read(), unplaced)
+            repeated.add_all(picked)
+        return Repeats(repeated, unsure)
+
+    def _others(self, seconds: range) -> list[Position]:
+        earlier = self.log.cursor.earlier
+        passed = self._picked | {earlier.id} if earlier else self._picked
+        return [each for each in self.files.overlapping(seconds) if each.id not in passed]
+
+    def _overlapped(
+        self, numbers: LineNumbers, whole: Sample, others: Sequence[Position]
+    ) -> list[tuple[Position, range]]:
+        """The files that end with the log's first lines or begin with its last, byte for byte."""
+        if not others:
+            return []
+        ours, found = self.log.cursor.fingerprinter.fingerprint(), []
+        for other in others:
+            theirs = other.fingerprint
+            before = overlap(theirs.last_marks, ours.opening)
+            after = overlap(ours.last_marks, theirs.opening)
+            for shared, first in (
+                (range(1, before + 1), before - theirs.lines + 1),
+                (range(ours.lines - after + 1, ours.lines + 1), ours.lines - after + 1),
+            ):
+                # A file that begins as the log does may be another server's.
+                lines = range(first, first + other.lines)
+                if len(shared) > 1 and first != 1 and self._has_new(numbers, other, lines):
+                    chunks = self.log.only(LineNumbers.of(shared))
+                    requests = {request_of(n) for c in chunks for n in self.files.tallier.lines(c)}
+                    # A visitor may ask for one thing twice in a second, and a monitor for several.
+                    if len(requests - similarity.monitors_in(whole, other.sample)) > 1:
+                        found.append((other, lines))
+        return found
 
     def _similar(self, comparison: Comparison, whole: Sample, others: list[Position]) -> Matches:
         """Compare the samples, and then the lines of the files that those leave in doubt."""
@@ -126,19 +155,36 @@ class Copies:
             if (not earlier or earlier.is_copy or each.is_copy)
             and similarity.may_be_part(theirs, each.sample)
         )
-        doubt = Doubt.REPEATS if originals else Doubt.TOO_FEW
-        return Matches(similar=[(each, None) for each in originals or doubtful], doubt=doubt)
+        if originals or not doubtful or self._is_another_servers(doubtful):
+            return Matches(similar=[(each, None) for each in originals])
+        return Matches(similar=[(each, None) for each in doubtful], doubt=Doubt.TOO_FEW)
 
-    def _at_other_times(self, numbers: LineNumbers) -> list[tuple[Position, range | None]]:
+    def _is_another_servers(self, others: Iterable[Position]) -> bool:
+        """Whether the log's name shows what its lines are too few to show."""
+        path = self.path.absolute()
+        names = {rotation.live_name(each.path) for each in others if each.path}
+        return rotation.live_name(path) not in names and positions.is_a_servers_log(
+            self.files.connection, self.files.source_id, path
+        )
+
+    def _at_other_times(
+        self, numbers: LineNumbers, theirs: Sample, near: list[Position]
+    ) -> Matches:
+        found = Matches(doubt=Doubt.OTHER_TIMES)
+        for other in near:
+            if hours := similarity.hours_ahead(theirs, other.sample):
+                return replace(found, similar=[(other, None)], shift=hours * HOUR)
         # In a joined file, the next part begins after the lines that have been left out.
         is_first = numbers.first() == self.log.first_new
         ours = self.runs if is_first else self._runs_in(self.log.only(numbers))
-        found: list[tuple[Position, range | None]] = []
-        for other in positions.sharing_runs(self.connection, self.source_id, ours) if ours else ():
-            if (offset := runs.offset_at_other_times(ours, other.runs)) is not None:
-                lines = range(offset + 1, offset + other.lines + 1)
-                if numbers.without(self._accounted_for(other, lines)) != numbers:
-                    found.append((other, lines))
+        connection = self.files.connection
+        for other in positions.sharing_runs(connection, self.files.source_id, ours) if ours else ():
+            if other.id not in self._picked and (place := runs.placement(ours, other.runs)):
+                if place.shift:
+                    return replace(found, similar=[(other, None)], shift=place.shift)
+                lines = range(place.offset + 1, place.offset + other.lines + 1)
+                if self._has_new(numbers, other, lines):
+                    found.similar.append((other, lines))
         return found
 
     def _runs_in(self, chunks: Iterable[Chunk]) -> list[Run]:
@@ -160,13 +206,14 @@ class Copies:
         """The files that the log has line for line. Each comes with lines by which to place it."""
         places = []
         for other, known in others:
+            if similarity.lacks(other.sample, whole, 1):
+                continue
             offsets = (similarity.offset_in(each, other.sample) for each in known)
             for offset in {each for each in offsets if each is not None}:
                 lines = range(offset + 1, offset + other.lines + 1)
-                is_new = numbers.without(self._accounted_for(other, lines)) != numbers
-                if is_new and self._may_contain(other, offset, whole):
+                if self._has_new(numbers, other, lines) and self._may_contain(other, offset, whole):
                     places.append((other, lines))
-        parts = [(lines, _counted(other, lines), Sample()) for other, lines in places]
+        parts = [(lines, other.counted_among(lines), Sample()) for other, lines in places]
         for chunk in self.log.again() if places else ():
             own = lines_of(chunk)
             for lines, wanted, sample in parts:
@@ -179,10 +226,14 @@ class Copies:
             if sample == other.sample.moved(lines.start - 1)
         ]
 
+    def _has_new(self, numbers: LineNumbers, other: Position, lines: range) -> bool:
+        """Whether the other file, if it is at `lines`, accounts for any of `numbers`."""
+        return numbers.without(self._accounted_for(other, lines)) != numbers
+
     def _accounted_for(self, other: Position, lines: range) -> LineNumbers:
         """Those of `lines` that the other file has counted, or is still present to count."""
         is_gone = other.sample and other.id not in self.files.seen
-        return _counted(other, lines) if is_gone else LineNumbers.of(lines)
+        return other.counted_among(lines) if is_gone else LineNumbers.of(lines)
 
     def _may_contain(self, other: Position, offset: int, whole: Sample) -> bool:
         # Whether the log may be an edited copy of `other`, starting at line `offset`.
@@ -196,56 +247,7 @@ class Copies:
             return True
         return similarity.are_alike(whole, other.sample)
 
-    def _similar_without_samples(
-        self, numbers: LineNumbers, theirs: Sample, others: Sequence[Position]
-    ) -> list[tuple[Position, range | None]]:
-        """Compare with files of which only the length, last time, counts and marks are known."""
-        if not others:
-            return []
-        for other in others:
-            for first in {1, numbers.first()}:
-                lines = range(first, first + other.lines)
-                if numbers.among(lines) and self._ends_as(other, lines, theirs):
-                    return [(other, lines)]
-        marks = array("H")
-        for chunk in self.log.only(numbers):
-            marks.frombytes(marks_of([n for n in chunk.block.split(b"\n") if BROWSER in n]))
-        return [
-            (each, None) for each in others if similarity.repeats_lines_of(marks, each.fingerprint)
-        ]
 
-    def _ends_as(self, other: Position, lines: range, sample: Sample) -> bool:
-        """Whether these lines end when the other file did, and the facts hold their requests."""
-        last = int(other.last_time.timestamp()) if other.last_time else 0
-        hour = sample.hours.get(last // HOUR)
-        # Reading the lines is slow, so first check that the last could belong to that hour.
-        if lines[-1] > self.log.tail.first_line or not hour:
-            return False
-        if lines[-1] < min(line.number for line in hour.lines):
-            return False
-        times, requests = [], Counter[tuple[date, bytes]]()
-        for chunk in self.log.only(_counted(other, lines)):
-            tally = self.files.tallier.tally([chunk])
-            times += [interval.last_time for interval in tally.summary.intervals]
-            for (day, hinted, kind), count in tally.counts().items():
-                agent = hinted.partition(MARK)[0]
-                requests[day, agent] += count * (kind != FILTERED_ASSET and len(agent) > 1)
-        if max(times, default=None) != other.last_time:
-            return False
-        busiest = (+requests).most_common(AGENTS_COMPARED)
-        reached: int = sql.run(
-            self.connection,
-            "usage/holds_requests",
-            source_id=self.source_id,
-            days=[day for (day, _), _ in busiest],
-            agents=[
-                agent.replace(b"\0", b"").decode(errors="replace") for (_, agent), _ in busiest
-            ],
-            requests=[count for _, count in busiest],
-        ).scalar_one()
-        return reached > 0 and reached >= similarity.MOST_SHARED * len(busiest)
-
-
-def _counted(other: Position, lines: range) -> LineNumbers:
-    """Those of `lines` that the other file counted: all but its bad lines."""
-    return LineNumbers.of(lines).without(other.skipped.moved(lines.start - 1))
+def _may_overlap(file: Position, span: range) -> bool:
+    is_over = file.last_time and file.last_time.timestamp() < span.start
+    return not (is_over or (file.sample and file.sample.seconds.start >= span.stop))

@@ -1,13 +1,13 @@
 """Decide the states of a log source's days, and raise an alert for each cause of missing lines."""
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime
 
 from etl.config.sources import DaysCounted
 from etl.db import sql
 from etl.feeds import alerts, ledger
 from etl.feeds.alerts import Alert
-from etl.feeds.files import coverage, gaps, losses
+from etl.feeds.files import coverage, gaps, losses, positions
 from etl.feeds.files.gaps import JudgedGaps
 from etl.feeds.files.hourly_traffic import Silence
 from etl.feeds.files.intervals import MOST_AHEAD, IntervalsByDay
@@ -15,9 +15,9 @@ from etl.feeds.files.losses import Uncounted
 from etl.subjects.subject import Work
 from etl.subjects.usage import NAME
 from etl.subjects.usage.logs.bounds import days_passed_over
-from etl.words import counted
+from etl.words import counted, printable
 
-UNMATCHED, GAP, BAD_LINES = "unmatched_files", "gap", "bad_lines"
+KINDS = UNMATCHED, GAP, BAD_LINES, LEFT_OUT = "unmatched_files", "gap", "bad_lines", "left_out"
 FILES_NAMED = 3
 
 
@@ -32,9 +32,10 @@ def settle(
 ) -> None:
     connection = work.connection
     lost = [loss for loss in losses.read(connection, source_id) if loss.days]
+    unsure = positions.unsure_days(connection, source_id)
     if judged.intervals:
         stored = ledger.read(connection, source_id)
-        lacking = {day for loss in lost for day in loss.days}
+        lacking = {day for loss in lost for day in loss.days}.union(unsure)
         lacking |= days_passed_over(connection, source_id, bounds, new)
         days = list(coverage.judge(judged.intervals, lacking, new, stored, work.zone, now))
         changed = [day for day in days if day != stored.get(day.day) and bounds.counts(day.day)]
@@ -44,10 +45,10 @@ def settle(
     silences = [each for each in judged.certain if _lacks_a_file(work, source_id, each, now)]
     found = [
         alert._replace(days=counted_days)
-        for alert in _alerts(work, name, lost, silences)
+        for alert in _alerts(work, name, lost, silences, unsure)
         if (counted_days := list(filter(bounds.counts, alert.days))) or not alert.days
     ]
-    alerts.replace(connection, NAME, name, [UNMATCHED, GAP, BAD_LINES], found)
+    alerts.replace(connection, NAME, name, KINDS, found)
 
 
 def _lacks_a_file(work: Work, source_id: int, silence: Silence, now: datetime) -> bool:
@@ -63,7 +64,11 @@ def _lacks_a_file(work: Work, source_id: int, silence: Silence, now: datetime) -
 
 
 def _alerts(
-    work: Work, name: str, lost: Sequence[Uncounted], silences: Sequence[Silence]
+    work: Work,
+    name: str,
+    lost: Sequence[Uncounted],
+    silences: Sequence[Silence],
+    unsure: Mapping[date, str],
 ) -> Iterator[Alert]:
     unmatched = [loss for loss in lost if loss.seal]
     explained = [each for each in silences if any(_overlap(each, loss) for loss in unmatched)]
@@ -94,6 +99,15 @@ def _alerts(
             f"If they are in another format, run `etl load FILE --source {name} --log-format "
             "FORMAT`. If they are dated in the future, set the clock and load again.",
             {day for loss in bad for day in loss.days},
+        )
+    if unsure:
+        copies = [Uncounted(printable(path)) for path in sorted(unsure.values())]
+        yield Alert(
+            LEFT_OUT,
+            f"Some lines of {_names(copies)} were left out as a copy's, but may be new.",
+            f"Have the paths under [sources.{name}] take in the whole logs of those days, and run "
+            f"`etl reload --source {name} --from {min(unsure)} --to {max(unsure)}`.",
+            unsure.keys(),
         )
 
 

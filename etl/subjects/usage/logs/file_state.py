@@ -29,8 +29,6 @@ class FileResult:
     recovered: int = 0
     # The lines that were counted from another file.
     repeated: int = 0
-    # How many more lines were left out of a confirmed copy than its originals have.
-    surplus: int = 0
     # The formats that were not counted, since their lines may repeat those that were.
     other_formats: list[str] = field(default_factory=list)
 
@@ -49,6 +47,8 @@ class FileState:
     new_sample: Sample = field(default_factory=Sample)
     runs: list[Run] = field(default_factory=list)
     copied: Matches = field(default_factory=Matches)
+    # The hours since 1970 in which some of the lines that were left out may be new.
+    unsure_hours: set[int] = field(default_factory=set)
 
     @property
     def earlier(self) -> Position | None:

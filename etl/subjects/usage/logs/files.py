@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -15,7 +16,7 @@ from etl.feeds.files.positions import Seen
 from etl.feeds.files.recognition import head_at
 from etl.subjects.usage.logs.file_state import FileResult
 from etl.subjects.usage.logs.reader import LogReader
-from etl.subjects.usage.logs.refusals import CopyError
+from etl.subjects.usage.logs.refusals import CopyError, Doubt
 from etl.subjects.usage.logs.tally import LineSummary
 from etl.words import printable
 
@@ -66,11 +67,16 @@ def read(
 
 
 def _read(reader: LogReader, paths: Sequence[Path], parts: Mapping[Path, Parts]) -> SourceResult:
-    found = SourceResult(reader, paths)
-    for path in paths:
+    found, waiting = SourceResult(reader, paths), list[Path]()
+    for number, path in enumerate(chain(paths, waiting)):
         try:
             found.files[path] = result = reader.take(path)
         except RefusedError as refusal:
+            # Another rotation of the same log may yet show it to be a server's own.
+            is_too_small = isinstance(refusal, CopyError) and refusal.doubt is Doubt.TOO_FEW
+            if is_too_small and number < len(paths):
+                waiting.append(path)
+                continue
             # A file rotated since the listing is left for the next load, under its new name.
             if os.path.lexists(path) or path in reader.pipes:
                 found.refusals.append(f"{printable(str(path))} was not loaded: it {refusal}.")

@@ -129,12 +129,6 @@ def _remarks(path: Path, result: FileResult) -> list[str]:
             )
         elif more and not summary.retry_at:
             remarks[-1] += " If they are in another format, a load with that one counts them."
-    if result.surplus:
-        remarks.append(
-            f"{name}: all lines of the earlier file's times were left out, "
-            f"{result.surplus:,} more than that file had. If it was only an excerpt, move it out "
-            "of the source's paths, and `etl reload` counts them."
-        )
     if result.unfinished:
         remarks.append(
             f"{name}: line {result.unfinished} has not ended, so it waits for a later load."

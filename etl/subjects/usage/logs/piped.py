@@ -5,8 +5,8 @@ Unlike a file, what `tail` or `kubectl logs --since` gives may begin anywhere in
 
 from functools import cached_property
 
-from etl.feeds.files import positions, similarity
-from etl.feeds.files.fingerprint import MARK_SIZE, marks_of
+from etl.feeds.files import similarity
+from etl.feeds.files.fingerprint import MARK_SIZE, marks_of, overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
 from etl.feeds.files.sample import Sample
@@ -24,15 +24,13 @@ class PipedCopies(Copies):
 
         Any other that shares its times is similar.
         """
-        earlier, contained, unplaced = self.log.cursor.earlier, [], []
-        for other in positions.overlapping(self.connection, self.source_id, theirs.seconds):
-            if earlier and other.id == earlier.id:
-                continue
+        contained, unplaced = [], []
+        for other in self._others(theirs.seconds):
             if (end := self._end_of(other)) is None:
                 unplaced.append(other)
                 continue
             lines = range(end - other.lines + 1, end + 1)
-            if numbers.without(self._accounted_for(other, lines)) != numbers:
+            if self._has_new(numbers, other, lines):
                 contained.append((other, lines))
         if found := Matches(contained) or super().find(numbers, theirs, whole):
             return found
@@ -47,16 +45,14 @@ class PipedCopies(Copies):
         """The number of the pipe's line that is the other file's last, if those before it agree
         too.
         """
-        fingerprint, marks = other.fingerprint, self._marks
-        last = (fingerprint.opening + fingerprint.closing)[-LINES_COMPARED * MARK_SIZE :]
+        last, marks = other.fingerprint.last_marks[-LINES_COMPARED * MARK_SIZE :], self._marks
         has_tail = bool(other.tail.size)
         if len(last) >= FEWEST_LINES * MARK_SIZE:
             start = marks.rfind(last)
             if start >= 0 and not start % MARK_SIZE:
                 return (start + len(last)) // MARK_SIZE + has_tail
-        for size in range(len(last), 0, -MARK_SIZE):
-            if marks.startswith(last[-size:]):
-                return size // MARK_SIZE + has_tail
+        if lines := overlap(last, marks):
+            return lines + has_tail
         return 1 if has_tail and other.tail.begins(self.log.cursor.first_record) else None
 
     def _shares_times(self, other: Position, numbers: LineNumbers, theirs: Sample) -> bool:

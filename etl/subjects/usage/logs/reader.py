@@ -71,7 +71,8 @@ class LogReader:
     @cached_property
     def _known_files(self) -> KnownFiles:
         usual = self.work.settings.log_sources().get(self.name, self.source)
-        return KnownFiles(self.tallier, {*self.source.paths, *usual.paths}, self.paths)
+        patterns = {*self.source.paths, *usual.paths}
+        return KnownFiles(self.work.connection, self.source_id, self.tallier, patterns, self.paths)
 
     @cached_property
     def _is_new_source(self) -> bool:
@@ -119,7 +120,7 @@ class LogReader:
                 f"{shlex.join([file.earlier.source, self.name])}`"
             )
         kind = PipedCopies if file.path in self.pipes else Copies
-        copies = kind(self.work.connection, self.source_id, self._known_files, file.log)
+        copies = kind(self._known_files, file.path, file.log)
         for attempt in range(1, MOST_ATTEMPTS + 1):
             try:
                 with self.staging.one_file():
@@ -206,7 +207,7 @@ class LogReader:
     def _sample_again(self, file: FileState, earlier: Position) -> Sample:
         sample = Sample()
         if file.log.cursor.has_all_earlier:
-            counted_before = LineNumbers.of(range(1, earlier.lines + 1)).without(earlier.skipped)
+            counted_before = earlier.counted_among(range(1, earlier.lines + 1))
             for tally in self._tallies(file, file.log.only(counted_before)):
                 sample.add_all(tally.summary.sample)
         return sample
@@ -220,14 +221,15 @@ class LogReader:
 
     def _leave_out(self, file: FileState, copies: Copies, found: Matches, is_last: bool) -> None:
         agreed = found if self.confirmation else Matches(found.contained)
-        repeated = copies.lines_of(agreed, file.own, file.result.summary.sample)
-        own = file.own.without(repeated)
-        if is_last or own == file.own:
+        if is_last or not agreed:
             others = [other for other, _ in found.contained + found.similar]
             known = [path for each in others if each.sample and (path := copies.files.find(each))]
             options = refusals.load_options(self.work.settings, self.name, self.source)
             message = refusals.copy_message(file.path, known, found.doubt, options)
-            raise CopyError(message, file.result.summary.requests, others)
+            raise CopyError(message, file.result.summary.requests, others, found.doubt)
+        repeated, unsure_hours = copies.lines_of(agreed, file.own, file.result.summary.sample)
+        own = file.own.without(repeated)
+        file.unsure_hours |= unsure_hours
         file.result.repeated += len(file.own) - len(own)
         file.own = own
         file.copied = Matches(

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from etl.feeds.calendar import day_of
 from etl.feeds.files import coverage, hourly_traffic, losses, positions
 from etl.feeds.files.intervals import Interval
 from etl.feeds.files.losses import Uncounted
 from etl.feeds.files.positions import Position
-from etl.feeds.files.sample import Sample, time_of
+from etl.feeds.files.sample import HOUR, Sample, time_of
 from etl.subjects.subject import Work
 from etl.subjects.usage.logs.file_state import FileState
 from etl.subjects.usage.logs.tally import LineSummary
@@ -32,11 +33,10 @@ def record(work: Work, file: FileState, recovered: LineSummary, read_by: ReadBy)
     summary.add(recovered)
     sample.add_all(recovered.sample)
     result.recovered = recovered.requests
-    if file.copied.similar:
-        originals = file.copied.contained + file.copied.similar
-        result.surplus = max(result.repeated - sum(other.lines for other, _ in originals), 0)
     hours = Sample(dict(file.old_sample.hours) if earlier and not earlier.sample else {})
     hours.add_all(summary.sample)
+    # The result lasts until the load ends, which may be thousands of files later.
+    summary.sample = Sample()
     has_read = summary.requests or summary.bad or file.copied
     if not (has_read or hours):
         result.file = earlier and earlier.seen
@@ -45,8 +45,14 @@ def record(work: Work, file: FileState, recovered: LineSummary, read_by: ReadBy)
     hourly_traffic.add(connection, read_by.source_id, by_hour)
     result.is_new, result.intervals = not earlier, _intervals(file)
     ends = [interval.last_time for interval in result.intervals]
-    ends += [other.last_time for other, _ in file.copied.contained if other.last_time]
+    last_line = file.log.tail.first_line
+    within = [other for other, lines in file.copied.contained if lines[-1] <= last_line]
+    ends += [other.last_time for other in within if other.last_time]
     ends += [time_of(sample.seconds[-1])] if sample else []
+    overlaps = any(n.start < 1 or n[-1] > last_line for _, n in file.copied.contained)
+    unsure = {day for other in _replaced(file) for day in other.unsure_days}
+    for hour in file.unsure_hours:
+        unsure.update(day_of(time_of(hour * HOUR + n), work.zone) for n in (0, HOUR - 1))
     position = Position(
         0,
         read_by.source_id,
@@ -60,7 +66,8 @@ def record(work: Work, file: FileState, recovered: LineSummary, read_by: ReadBy)
         fingerprint=cursor.fingerprinter.fingerprint(),
         sample=sample,
         is_confirmed=read_by.is_confirmed,
-        is_copy=bool(file.copied.similar or (earlier and earlier.is_copy)),
+        is_copy=bool(file.copied.similar or overlaps or (earlier and earlier.is_copy)),
+        unsure_days=sorted(unsure),
         runs=file.runs or (earlier.runs if earlier else []),
         path=file.path.absolute(),
     )

@@ -40,9 +40,9 @@ class Doubt(Enum):
 class CopyError(RefusedError):
     """A file has lines that seem to have been counted from others."""
 
-    def __init__(self, message: str, records: int, others: list[Position]) -> None:
+    def __init__(self, message: str, records: int, others: list[Position], doubt: Doubt) -> None:
         super().__init__(message)
-        self.records, self.others = records, others
+        self.records, self.others, self.doubt = records, others, doubt
 
 
 class MixedFormatsError(RefusedError):
