@@ -7,7 +7,6 @@ select
     bool_or(held > held_before and not is_blank) as has_named_rise,
     bool_or(held <> stored) as differs,
     sum(greatest(least(held, stored) - held_before, 0))::bigint as refilled,
-    count(*) filter (where least(held, stored) > held_before) as refilled_agents,
-    count(*) filter (where held < held_before) as fallen_agents
+    count(*) filter (where least(held, stored) > held_before) as refilled_agents
 from pg_temp.changes
 group by day

@@ -15,7 +15,7 @@ from tests.usage.test_deletions import PURGE_GUESTS, totals, traffic
 GUESTS_KEPT, ROWS_KEPT = 3, 12
 # After so many loads with no erasure between them, a selective purge has shown itself on the days
 # of the first load too.
-TELLING_LOADS = 3
+TELLING_LOADS = 5
 
 
 class Site(RuleBasedStateMachine):

@@ -8,16 +8,14 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import accumulate, pairwise, product
+from functools import cache
+from itertools import pairwise, product
 from random import Random
 from typing import NamedTuple
 
-from etl.feeds.table.purges import Loss, LossHistory
+from etl.feeds.table.purges import Backfill, Load, Loss, LossHistory
 
 FIRST_LOAD, LAST_LOAD = 45, 129
-AGENTS = range(300)
-# The commonest agent has a sixth of the visits.
-POPULARITY = list(accumulate(1 / (rank + 1) for rank in AGENTS))
 GAPS = {"frequent": [1 / 8], "daily": [1], "weekly": [7], "irregular": [1, 1, 2, 3, 5, 9, 14]}
 
 
@@ -25,14 +23,18 @@ def at(time):
     return datetime(2025, 1, 6, tzinfo=UTC) + timedelta(days=time)
 
 
+@cache
 def day(number):
     return at(number).date()
+
+
+def first_loaded_on(number):
+    return LossHistory(backfills=[Backfill(day(0), day(number), day(number))])
 
 
 class Visit(NamedTuple):
     time: float
     deleted: float
-    agent: int
     rows: int
     is_purged: bool
 
@@ -67,25 +69,22 @@ class Site:
             elif visit.is_purged and last < len(loads):
                 short.add(int(visit.time))
 
-        history, held, doubted = LossHistory(first_day=day(0)), Counter(), set()
+        history, held, doubted = first_loaded_on(FIRST_LOAD), Counter(), set()
         for number, (last, now) in enumerate(pairwise([-1, *loads])):
-            gone = defaultdict(list)
+            gone = Counter()
             for visit in went[number]:
-                gone[int(visit.time)].append(visit)
-            days = range(int(last) + 1)
-            losses = [self._loss(each, held[each], gone[each], last) for each in days]
+                gone[int(visit.time)] += visit.rows
+            losses = {day(each): Loss() for each in range(int(last) + 1)}
+            for each, lost in gone.items():
+                kept = 3 * self._visits_on(each) * (1 - self.share) * min(last - each, 1)
+                losses[day(each)] = Loss(lost, lost / (held[each] + kept))
             lost_last_hour = any(visit.time >= last - 1 / 24 for visit in went[number])
-            purge = history.add(at(now), losses, lost_last_hour)
+            purge = history.add(Load(at(now), lost_last_hour), losses)
             doubted.update((each - day(0)).days for each in purge.doubted)
             for sign, visits in ((1, came[number]), (-1, went[number])):
                 for visit in visits:
                     held[int(visit.time)] += sign * visit.rows
         return short, doubted
-
-    def _loss(self, number, held, gone, last_load):
-        kept = 3 * self._visits_on(number) * (1 - self.share) * min(last_load - number, 1)
-        lost, agents = sum(visit.rows for visit in gone), {visit.agent for visit in gone}
-        return Loss(day(number), held + round(kept), lost, len(agents))
 
     def _load_times(self):
         number = FIRST_LOAD
@@ -96,9 +95,6 @@ class Site:
     def _visits_on(self, number):
         is_quiet = number % 7 > 4 or 0 <= number - self.holiday < 7
         return self.visits / 3 if is_quiet else self.visits
-
-    def _agent(self):
-        return self.random.choices(AGENTS, cum_weights=POPULARITY)[0]
 
     def _rows(self):
         return 1 + int(self.random.expovariate(0.4))
@@ -111,15 +107,14 @@ class Site:
         for number in range(LAST_LOAD + 1):
             for time in self._moments(number, number + 1, self.share * self._visits_on(number)):
                 night = max(-((self.hour - time - self.age) // self.every) * self.every, self.start)
-                yield Visit(time, night + self.hour, self._agent(), self._rows(), is_purged=True)
+                yield Visit(time, night + self.hour, self._rows(), is_purged=True)
 
     def _erased(self):
         for until in self._moments(FIRST_LOAD, LAST_LOAD, self.erasures / 7):
             came = max(until - self.random.uniform(0, self.random.choice([3, 60, 60])), 0)
             left = self.random.choice([until, self.random.uniform(came, until)])
-            agents = self._agent(), self._agent()
             for time in [came, *self._moments(came, left, self.random.choice([0.1, 0.5, 2]))]:
-                yield Visit(time, until, self.random.choice(agents), self._rows(), is_purged=False)
+                yield Visit(time, until, self._rows(), is_purged=False)
 
 
 def measure():
@@ -128,13 +123,14 @@ def measure():
         sites = [
             Site(visits, loads, erasures=erasures, seed=n)
             for loads in GAPS
-            for n in range(200, 225)
+            for n in range(300, 325)
         ]
         print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
     print("Purges: visits a day, share, erased a week, sites found, days short, missed, extra")
     for visits, share, erasures in (
         (10, 0.1, 0),
         (10, 0.5, 1),
+        (100, 0.05, 1),
         (100, 0.1, 1),
         (100, 0.9, 1),
         (1000, 0.01, 1),
@@ -143,7 +139,7 @@ def measure():
     ):
         cases = product(GAPS, (1, 3, 7, 14, 30))
         runs = [
-            Site(visits, loads, share, age, erasures=erasures, seed=200).run()
+            Site(visits, loads, share, age, erasures=erasures, seed=300).run()
             for loads, age in cases
         ]
         found = f"{sum(bool(doubted) for _, doubted in runs)} of {len(runs)}"

@@ -204,9 +204,9 @@ def guests_purged_after_three_days(project, app, loads, guests=24):
         ([7, 14], 24),
         ([1, 8], 24),
         ([10, 17, 24], 24),
-        ([9, 10, 12], 24),
-        ([7, 14, 21], 6),
-        ([7, 14, 21, 28, 35], 1),
+        ([7, 14], 12),
+        ([9, 10, 12, 13, 14], 24),
+        ([7, 14, 21, 28, 35], 8),
     ],
 )
 def test_days_that_a_selective_purge_reached_first_are_partial(project, app, loads, guests):
@@ -233,16 +233,17 @@ def test_nightly_loads_outrun_a_selective_purge_and_only_older_days_are_partial(
     assert project.alerts()[0]["last_day"] == day(6)
 
 
-def test_purge_of_one_row_in_a_hundred_is_found_by_its_many_agents(project, app):
+def test_purge_of_one_row_in_a_hundred_is_found_in_four_weeks(project, app):
     insert = """insert into viewlog (viewtime, useragent, user_id)
     select %s::timestamptz + n * interval '1 min', 'Agent ' || n %% 41, nullif(n %% 100, 0)
     from generate_series(0, %s * 1440 - 1) as n"""
-    for first, last in ((1, 10), (11, 17)):
+    for first, last in ((1, 10), (11, 17), (18, 24), (25, 31), (32, 38)):
         app.run(insert, at(first, "00:00"), last - first + 1)
         app.run(PURGE_GUESTS, at(last - 3, "12:00"))
         project.load(at(last, "23:59"))
 
-    assert with_state(project, "partial") == [*range(1, 8), *range(10, 15)]
+    unseen = [number + offset for number in (10, 17, 24, 31) for offset in range(6)]
+    assert with_state(project, "partial") == [*range(1, 9), *unseen]
     assert [alert["kind"] for alert in project.alerts()] == ["selective_purge"]
 
 

@@ -2,46 +2,53 @@
 
 import pytest
 
-from etl.feeds.table.purges import Loss, LossHistory
-from tests.usage.purge_simulation import FIRST_LOAD, GAPS, Site, at, day
+from etl.feeds.table.purges import Load, Loss, LossHistory
+from tests.usage.purge_simulation import FIRST_LOAD, GAPS, Site, at, day, first_loaded_on
 
 
 def doubted(loads, lost):
-    """Load at 03:00 of these days. `lost(last, today, number)` gives a day's rows and agents."""
-    history, days = LossHistory(first_day=day(0)), set()
-    for last, today in zip([-1, *loads], loads, strict=False):
-        losses = [Loss(day(n), 1000, *lost(last, today, n)) for n in range(min(last, today) + 1)]
-        days |= history.add(at(today + 3 / 24), losses, lost_last_hour=False).doubted
+    """Load at 03:00 of these days. `lost(last, today, number)` gives a day's loss, of 1,000."""
+    history, days, last = first_loaded_on(loads[0]), set(), -1
+    for today in loads:
+        rows = [lost(last, today, number) for number in range(min(last, today) + 1)]
+        losses = {day(number): Loss(each, each / 1000) for number, each in enumerate(rows)}
+        days |= history.add(Load(at(today + 3 / 24)), losses).doubted
         # As between two loads.
-        history = LossHistory.model_validate_json(history.model_dump_json())
+        history, last = LossHistory.model_validate_json(history.model_dump_json()), today
     return sorted((each - day(0)).days for each in days)
 
 
-def purge(age, rows, agents):
-    return lambda last, today, n: (rows, agents) if last - age <= n <= today - age else (0, 0)
+def purge(age, rows):
+    return lambda last, today, number: rows if last - age <= number <= today - age else 0
 
 
-@pytest.mark.parametrize(
-    ("rows", "agents", "loads"), [(10, 10, 3), (15, 15, 2), (500, 1, 2), (10, 1, 4)]
-)
-def test_step_is_believed_once_a_few_users_could_not_have_left_it(rows, agents, loads):
+@pytest.mark.parametrize(("rows", "loads"), [(10, 5), (300, 5), (500, 2)])
+def test_step_is_believed_when_it_has_come_four_times_or_is_large(rows, loads):
     weeks = list(range(20, 60, 7))[:loads]
 
-    assert doubted(weeks[:-1], purge(3, rows, agents)) == []
+    assert doubted(weeks[:-1], purge(3, rows)) == []
     unseen = [number + offset for number in weeks[:-1] for offset in range(5)]
-    assert doubted(weeks, purge(3, rows, agents)) == [*range(18), *unseen]
+    assert doubted(weeks, purge(3, rows)) == [*range(18), *unseen]
 
 
 def test_purge_that_loads_beat_doubts_only_the_first_loads_days_and_an_outages():
-    assert doubted([20, 27, 34, 41, 48], purge(30, 100, 20)) == []
-    assert doubted([40, 47, 54, 61, 94], purge(30, 100, 20)) == [*range(11), *range(61, 65)]
+    assert doubted([20, 27, 34, 41, 48, 55, 62], purge(30, 100)) == []
+    assert doubted([40, 47, 54, 61, 94], purge(30, 100)) == [*range(11), *range(61, 65)]
 
 
-def test_load_under_a_clock_that_is_ahead_shortens_no_gap():
+@pytest.mark.parametrize("loads", [[20, 21, 20, 27], [20, 40, 20, 27]], ids=["a day", "weeks"])
+def test_load_under_a_clock_that_is_ahead_shortens_no_gap(loads):
     def lost(last, today, number):
-        return purge(3, 500, 20)(20, 27, number) if today == 27 else (0, 0)
+        return purge(3, 500)(20, 27, number) if today == 27 else 0
 
-    assert doubted([20, 21, 20, 27], lost) == [*range(18), *range(20, 25)]
+    assert doubted(loads, lost) == [*range(18), *range(20, 25)]
+
+
+def test_load_under_a_clock_that_is_behind_shortens_no_gap():
+    def lost(last, today, number):
+        return purge(3, 500)(27, 34, number) if today == 34 else 0
+
+    assert {*range(20, 25), *range(27, 32)} <= {*doubted([20, 27, 25, 27, 34], lost)}
 
 
 @pytest.mark.parametrize(
@@ -49,11 +56,25 @@ def test_load_under_a_clock_that_is_ahead_shortens_no_gap():
     [(range(28, 31), 1), (range(10, 12), 1), (range(15, 31), 7), (range(30, 31), 7)],
     ids=["flood", "old flood", "customer", "restore"],
 )
-def test_one_deletion_of_many_agents_rows_is_no_purge(days, gap):
+def test_one_large_deletion_is_no_purge(days, gap):
     def lost(last, today, number):
-        return (600, 50) if last == 30 and number in days else (0, 0)
+        return 600 if last == 30 and number in days else 0
 
     assert doubted(list(range(30 - 2 * gap, 60, gap)), lost) == []
+
+
+def test_purge_that_has_stopped_casts_no_more_doubt():
+    def lost(last, today, number):
+        return purge(3, 500)(last, today, number) if today == 27 else 0
+
+    assert max(doubted(list(range(20, 100, 7)), lost)) == 24
+
+
+def test_monthly_purge_is_found_by_nightly_loads():
+    def lost(last, today, number):
+        return 100 if today % 30 == 0 and today - 40 < number <= today - 10 else 0
+
+    assert doubted(list(range(70, 212)), lost)[:61] == list(range(61))
 
 
 @pytest.mark.parametrize("loads", ["daily", "weekly", "irregular"])
@@ -64,7 +85,7 @@ def test_days_that_lost_rows_unseen_are_doubted_and_few_others(loads, age, visit
 
     assert short
     assert short <= found
-    assert all(short & set(range(number - 3, number + 4)) for number in found)
+    assert len(found - short) <= len(short) / 3
 
 
 def test_purge_that_begins_later_casts_no_doubt_on_the_first_load():

@@ -31,7 +31,6 @@ class Change(NamedTuple):
     # The gains of agents whose rows had been deleted, and the number of those agents.
     refilled: int = 0
     refilled_agents: int = 0
-    fallen_agents: int = 0
 
 
 class Decision(NamedTuple):

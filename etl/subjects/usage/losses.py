@@ -1,19 +1,20 @@
 """Note the rows that a table's counted days have lost, and tell a selective purge from erasures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from etl.db import sql
 from etl.feeds.alerts import Alert
-from etl.feeds.calendar import HOUR
+from etl.feeds.calendar import DAY, HOUR
 from etl.feeds.ledger import Day, Ledger
+from etl.feeds.ledger import read as read_ledger
 from etl.feeds.table import states
 from etl.feeds.table.census import Census
-from etl.feeds.table.purges import Load, Loss, LossHistory
-from etl.subjects.usage.load_rule import Change
+from etl.feeds.table.purges import Backfill, Load, Loss, LossHistory
 
 
 class Losses(NamedTuple):
@@ -30,27 +31,37 @@ def note(
     ledger: Ledger,
     retention_days: int | None,
     lost: Mapping[date, int],
-    changes: Mapping[date, Change],
 ) -> Losses:
     purged = states.last_day_purged(census, ledger, retention_days)
-    # Anonymising lowers agents too, but deletes nothing.
-    agents = {day: min(changes[day].fallen_agents, lost[day]) for day in changes.keys() & lost}
-    losses = [
-        Loss(day, stored.source_rows, lost.get(day, 0), agents.get(day, 0))
+    # A day that has lost every row was purged whole, or lost in a restore.
+    losses = {
+        day: Loss(lost.get(day, 0), lost.get(day, 0) / stored.source_rows)
         for day, stored in ledger.items()
-        if stored.source_rows and day > purged and census.expects(day)
-    ]
+        if lost.get(day, 0) < stored.source_rows and day > purged and census.expects(day)
+    }
     history = _read(connection, source_id, census, ledger)
-    purge = history.add(
-        census.clock.astimezone(census.zone), losses, _has_lost_last_hour(census, ledger)
-    )
-    statement = "update warehouse.sources set loss_history = :history::jsonb where id = :id"
-    sql.run_text(connection, statement, id=source_id, history=history.model_dump_json())
-    doubted = [day for day in purge.doubted if census.expects(day) and day <= max(census.days)]
+    load = Load(census.clock.astimezone(census.zone), _has_lost_last_hour(census, ledger))
+    purge = history.add(load, losses)
+    _write(connection, source_id, history)
+    first, last = min(ledger, default=date.max), max(census.days, default=date.min)
+    doubted = [day for day in purge.doubted if census.expects(day) and first <= day <= last]
     return Losses(
-        [each.day for each in losses if each.lost and each.day not in purge.thinned],
+        [day for day in lost if day > purged and day not in purge.thinned],
         sorted(day for day in doubted if ledger.get(day, Day(day)).whole),
     )
+
+
+def note_reload(
+    connection: Connection, source_id: int, census: Census, events: Mapping[date, int]
+) -> set[date]:
+    """Note a reload's new counts. Returns the days that a known purge has thinned unseen."""
+    ledger = read_ledger(connection, source_id)
+    history = _read(connection, source_id, census, ledger)
+    reloaded = [ledger[day] for day in events.keys() & ledger]
+    if days := [each.day for each in reloaded if events[each.day] < each.events or not each.whole]:
+        history.backfills.append(Backfill(min(days), max(days), census.today))
+        _write(connection, source_id, history)
+    return set(history.counted_late())
 
 
 def alert(name: str, days: list[date]) -> Alert:
@@ -75,11 +86,25 @@ def _has_lost_last_hour(census: Census, ledger: Ledger) -> bool:
 
 
 def _read(connection: Connection, source_id: int, census: Census, ledger: Ledger) -> LossHistory:
-    if not census.counted_to:
-        return LossHistory(first_day=min(census.days, default=None))
+    if not (times := [day.last_time for day in ledger.values() if day.last_time]):
+        first = min(census.days, default=census.today)
+        return LossHistory(backfills=[Backfill(first, census.today, census.today)])
     query = "select loss_history from warehouse.sources where id = :id"
     if stored := sql.run_text(connection, query, id=source_id).scalar_one():
         return LossHistory.model_validate(stored)
     # Version 0.1 noted no loads, but the last of them ran at about the last time counted.
-    last = census.counted_to.astimezone(census.zone)
-    return LossHistory(loads={last.date(): Load(last.hour, lost_last_hour=False)})
+    last = Load(max(times).astimezone(census.zone))
+    return LossHistory(backfills=list(_never_thinned(ledger, last.day)), loads=[last])
+
+
+def _never_thinned(ledger: Ledger, counted_on: date) -> Iterator[Backfill]:
+    """Days that have lost no row may have been counted too late, and so may those beside them."""
+    for is_intact, run in groupby(ledger.values(), lambda day: day.source_rows == day.events > 0):
+        days = [each.day for each in run]
+        if is_intact:
+            yield Backfill(days[0] - DAY, days[-1] + DAY, counted_on)
+
+
+def _write(connection: Connection, source_id: int, history: LossHistory) -> None:
+    statement = "update warehouse.sources set loss_history = :history::jsonb where id = :id"
+    sql.run_text(connection, statement, id=source_id, history=history.model_dump_json())

@@ -22,6 +22,7 @@ from etl.subjects.usage import (
     UNNAMED_LOGS,
     agents,
     facts,
+    losses,
     overlap,
     redefinition,
 )
@@ -123,7 +124,8 @@ class _ViewLogRecount:
 
     def judge(self, earlier: Ledger) -> list[Day]:
         retention_days = self.work.settings.table_sources()[self.name].retention_days
-        return states.judge(self.census, earlier, self.events, retention_days).days
+        thinned = losses.note_reload(self.work.connection, self.source_id, self.census, self.events)
+        return states.judge(self.census, earlier, self.events, retention_days, thinned).days
 
     def store(self, replaced: Collection[date], days: Collection[date]) -> None:
         self.staged.store(self.source_id, self.everything, replaced)

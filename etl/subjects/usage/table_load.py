@@ -53,7 +53,7 @@ def load(work: Work, name: str) -> Outcome:
     # A new definition explains the rows that the days have lost.
     lost = {} if comparison else read.suspects.lost
     erased, thinned = losses.note(
-        connection, source_id, census, stored, settings.retention_days, lost, changes.by_day
+        connection, source_id, census, stored, settings.retention_days, lost
     )
     decisions = load_rule.judge(census, stored, changes.by_day, changes.hiding(erased))
     late = {day: decision.late for day, decision in decisions.items()}
