@@ -119,11 +119,11 @@ class Site:
 
 def measure():
     print("Erasures alone: visits a day, users erased a week, sites with an alert")
-    for visits, erasures in ((10, 1), (100, 1), (100, 10), (1000, 40)):
+    for visits, erasures in ((10, 1), (10, 3), (100, 1), (100, 10), (1000, 40)):
         sites = [
             Site(visits, loads, erasures=erasures, seed=n)
             for loads in GAPS
-            for n in range(300, 325)
+            for n in range(500, 525)
         ]
         print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
     print("Purges: visits a day, share, erased a week, sites found, days short, missed, extra")
@@ -139,7 +139,7 @@ def measure():
     ):
         cases = product(GAPS, (1, 3, 7, 14, 30))
         runs = [
-            Site(visits, loads, share, age, erasures=erasures, seed=300).run()
+            Site(visits, loads, share, age, erasures=erasures, seed=500).run()
             for loads, age in cases
         ]
         found = f"{sum(bool(doubted) for _, doubted in runs)} of {len(runs)}"

@@ -206,7 +206,7 @@ def guests_purged_after_three_days(project, app, loads, guests=24):
         ([10, 17, 24], 24),
         ([7, 14], 12),
         ([9, 10, 12, 13, 14], 24),
-        ([7, 14, 21, 28, 35], 8),
+        ([7, 14, 21, 28, 35], 6),
     ],
 )
 def test_days_that_a_selective_purge_reached_first_are_partial(project, app, loads, guests):

@@ -1,6 +1,6 @@
 """What loads have seen of a selective purge outlasts each operation on the warehouse."""
 
-from tests.harness import at, day
+from tests.harness import IE8, at, day
 from tests.usage.test_deletions import PURGE_GUESTS, totals, traffic
 
 
@@ -87,3 +87,13 @@ def test_days_from_before_any_load_was_noted_are_doubted_if_they_never_lost_a_ro
 
     assert load_days(project, 15, 21) == []
     assert project.states()[6] == "complete"
+
+
+def test_purge_is_found_across_a_merge(project):
+    load_days(project, 1, 7)
+    (project.folder / "old.csv").write_text(f"day,agent,views\n{day(-3)},{IE8},5\n")
+    succeed(project, "import", "old.csv", "--source", "old")
+    succeed(project, "source", "merge", "old", "app", "--yes")
+
+    assert load_days(project, 8, 14) == []
+    assert project.states()[-3] == "complete"

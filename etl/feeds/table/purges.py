@@ -20,7 +20,7 @@ from etl.feeds.calendar import DAY, HOUR, days_from
 
 # In a step, the median day loses STEP times the share that NEIGHBOURS days on either side do, and
 # all of them lose at least FEWEST_ROWS.
-STEP, NEIGHBOURS, FEWEST_ROWS = 2, 7, 20
+STEP, NEIGHBOURS, FEWEST_ROWS = 2, 7, 15
 # A day's loss is large if it is this share and this many rows.
 LARGE_SHARE, LARGE_ROWS = 1 / 3, 10
 # A purge takes this many steps in so many periods.
@@ -69,7 +69,7 @@ class Period(NamedTuple):
     end: date
     lost_rows: int = 0
     # By age in days.
-    steps: dict[int, Step] = {}
+    steps: Mapping[int, Step] = {}
     # The median share that the oldest days lost.
     oldest_share: float = 0
 
