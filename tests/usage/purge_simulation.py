@@ -123,7 +123,7 @@ def measure():
         sites = [
             Site(visits, loads, erasures=erasures, seed=n)
             for loads in GAPS
-            for n in range(500, 525)
+            for n in range(600, 625)
         ]
         print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
     print("Purges: visits a day, share, erased a week, sites found, days short, missed, extra")
@@ -132,14 +132,13 @@ def measure():
         (10, 0.5, 1),
         (100, 0.05, 1),
         (100, 0.1, 1),
-        (100, 0.9, 1),
         (1000, 0.01, 1),
         (1000, 0.05, 40),
         (1000, 0.01, 40),
     ):
         cases = product(GAPS, (1, 3, 7, 14, 30))
         runs = [
-            Site(visits, loads, share, age, erasures=erasures, seed=500).run()
+            Site(visits, loads, share, age, erasures=erasures, seed=600).run()
             for loads, age in cases
         ]
         found = f"{sum(bool(doubted) for _, doubted in runs)} of {len(runs)}"

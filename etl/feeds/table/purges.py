@@ -23,8 +23,8 @@ from etl.feeds.calendar import DAY, HOUR, days_from
 STEP, NEIGHBOURS, FEWEST_ROWS = 2, 7, 15
 # A day's loss is large if it is this share and this many rows.
 LARGE_SHARE, LARGE_ROWS = 1 / 3, 10
-# A purge takes this many steps in so many periods.
-STEPS_NEEDED, PERIODS = 4, 6
+# A purge is certain after this many steps in so many periods.
+STEPS_NEEDED, PERIODS = 4, 5
 SHORTEST_PERIOD, LONGEST_PERIOD = 5 * DAY, 35 * DAY
 LOADS_KEPT = 200
 
