@@ -63,6 +63,15 @@ def test_one_large_deletion_is_no_purge(days, gap):
     assert doubted(list(range(30 - 2 * gap, 60, gap)), lost) == []
 
 
+def test_purge_of_all_rows_that_each_load_finds_half_done_is_not_selective():
+    history = first_loaded_on(40)
+    for today in range(40, 100, 7):
+        held = range(today - 37, today - 6)
+        losses = {day(n): Loss(500, 0.5) if n < today - 30 else Loss() for n in held}
+
+        assert not history.add(Load(at(today)), losses).doubted
+
+
 def test_purge_that_has_stopped_casts_no_more_doubt():
     def lost(last, today, number):
         return purge(3, 500)(last, today, number) if today == 27 else 0
