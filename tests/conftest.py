@@ -13,6 +13,7 @@ from unittest import mock
 import pytest
 
 from etl.db import embedded
+from etl.db.embedded import cluster
 from etl.feeds.web_service import WebService
 from tests.harness import Project, require_loopback
 from tests.reuse import ReusingServer
@@ -112,10 +113,13 @@ def no_wait_for_counters(monkeypatch):
 
 @pytest.fixture(scope="session")
 def server():
-    with embedded.running(Path(os.environ["ETL_TEST_HOME"]), create=True) as url:
-        server = ReusingServer(url)
-        with mock.patch("psycopg.connect", server.sessions.connect):
-            yield server
+    with ExitStack() as stack:
+        # Up to eight test processes keep idle sessions on it.
+        with mock.patch.dict(cluster.SETTINGS, max_connections="300"):
+            home = Path(os.environ["ETL_TEST_HOME"])
+            server = ReusingServer(stack.enter_context(embedded.running(home, create=True)))
+        stack.enter_context(mock.patch("psycopg.connect", server.sessions.connect))
+        yield server
 
 
 @pytest.fixture

@@ -6,13 +6,14 @@ get new ones.
 """
 
 import os
-from collections import defaultdict
-from contextlib import suppress
+import threading
+from typing import NamedTuple
 
 import psycopg
 from psycopg.pq import ExecStatus, PGconn, TransactionStatus
 
 IDLE_NAME = "kept by the tests"
+MOST_IDLE = 16
 # What a server applies only when a session starts. A change in it makes a kept session stale.
 RULES = b"""select row(datname, datallowconn, datconnlimit, datacl, array(
         select setconfig::text from pg_catalog.pg_db_role_setting
@@ -36,60 +37,67 @@ class KeptConnection(psycopg.Connection):
         super().close()
 
 
+class Idle(NamedTuple):
+    address: tuple
+    parameters: str
+    session: PGconn
+    rules: bytes
+
+
 class Sessions:
     """`connect` takes the place of `psycopg.connect`."""
 
     def __init__(self):
-        # By database URL, then by the connection's parameters.
-        self._idle = {}
+        self._addresses, self._idle, self._lock = set(), [], threading.RLock()
         # A forked child must not talk through its parent's sockets.
-        os.register_at_fork(after_in_child=self._idle.clear)
+        os.register_at_fork(after_in_child=self._addresses.clear)
 
     def keep_for(self, url):
-        self._idle[_address(url)] = defaultdict(list)
+        self._addresses.add(_address(url))
 
     def end(self, url):
-        for sessions in self._idle.pop(_address(url), {}).values():
-            for session, _ in sessions:
-                session.finish()
+        self._addresses.discard(address := _address(url))
+        while idle := self._take(lambda each: each.address == address):
+            idle.session.finish()
 
     def connect(self, url="", *, autocommit=False, prepare_threshold=5, **parameters):
         options = {"autocommit": autocommit, "prepare_threshold": prepare_threshold}
         address = _address(url, **parameters)
-        if address not in self._idle:
+        if address not in self._addresses:
             return psycopg.Connection.connect(url, **options, **parameters)
         variables = [(name, os.environ[name]) for name in os.environ if name.startswith("PG")]
-        idle = self._idle[address][repr((url, parameters, variables))]
-        session, rules = _take(idle)
-        if session:
-            connection = KeptConnection(session)
-            connection.autocommit, connection.prepare_threshold = options.values()
+        given = repr((url, parameters, variables))
+        while idle := self._take(lambda each: each.parameters == given):
+            if _ask(idle.session, b"reset application_name; " + RULES) == idle.rules:
+                connection, rules = KeptConnection(idle.session), idle.rules
+                connection.autocommit, connection.prepare_threshold = options.values()
+                break
+            idle.session.finish()
         else:
             connection = KeptConnection.connect(url, **options, **parameters)
             rules = _ask(connection.pgconn, RULES)
-
-        def keep(session):
-            if is_kept := address in self._idle and all(_ask(session, each) for each in LEAVE):
-                idle.append((session, rules))
-            return is_kept
-
-        connection.keep = keep
+        connection.keep = lambda session: self._keep(Idle(address, given, session, rules))
         return connection
+
+    def _keep(self, idle):
+        if idle.address not in self._addresses or not all(_ask(idle.session, q) for q in LEAVE):
+            return False
+        with self._lock:
+            self._idle.append(idle)
+            if len(self._idle) > MOST_IDLE:
+                self._idle.pop(0).session.finish()
+        return True
+
+    def _take(self, is_wanted):
+        with self._lock:
+            if idle := next(filter(is_wanted, reversed(self._idle)), None):
+                self._idle.remove(idle)
+        return idle
 
 
 def _address(url, **parameters):
     given = psycopg.conninfo.conninfo_to_dict(url) | parameters
     return tuple(given.get(key) for key in ("host", "port", "user", "dbname"))
-
-
-def _take(idle):
-    with suppress(IndexError):
-        while True:
-            session, rules = idle.pop()
-            if _ask(session, b"reset application_name; " + RULES) == rules:
-                return session, rules
-            session.finish()
-    return None, None
 
 
 def _ask(session, statement):
