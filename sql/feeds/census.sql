@@ -13,7 +13,7 @@ select
     case when isfinite(bin) then max(occurred_at) end as last_time,
     sum(timestamp_hash(occurred_at at time zone interval '0')) as checksum,
     bin = 'infinity' as is_future,
-    bool_or(occurred_at = :counted_to) as has_last_counted,
+    count(*) filter (where occurred_at = :counted_to) > 0 as has_last_counted,
     min(place) filter (where occurred_at > :counted_to)::text as first_new_place
 from binned
 group by bin

@@ -35,6 +35,8 @@ together as (
         useragent_id,
         views
     from taken_out
+    -- Few rows merge, so summing them in order is far quicker than by a hash.
+    order by day, useragent_id
 )
 
 insert into warehouse.agent_views (source_id, day, useragent_id, views)
