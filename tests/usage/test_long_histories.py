@@ -67,6 +67,21 @@ def test_first_purge_takes_no_back_dated_row(project, app, skipped, shape):
     assert project.counts() == app.counts()
 
 
+def test_backfill_with_old_keys_of_its_own_counts_at_the_next_load(project, app, skipped):
+    app.run(KEY)
+    project.load(evening(400))
+    app.run("select setval('viewlog_view_id_seq', 100000)")
+    load_weekly(project, 407, 407, {})
+    app.run("select setval('viewlog_view_id_seq', 50000)")
+    back_date(app, [200] * 20)
+    app.run("select setval('viewlog_view_id_seq', 200000)")
+
+    load_weekly(project, 414, 421, {})
+
+    assert [bool(days) for days in skipped] == [False, True, False, True]
+    assert project.counts() == app.counts()
+
+
 @pytest.mark.parametrize("shape", ["no key", "serial"])
 def test_nightly_purge_lets_every_load_skip(project, app, skipped, shape):
     app.run(SHAPES[shape][0])

@@ -11,7 +11,7 @@ from etl.feeds.ledger import Ledger
 from etl.feeds.sources import Source
 from etl.feeds.table import census_plan, states
 from etl.feeds.table.census import Census
-from etl.feeds.table.evidence import Evidence, rows_lost
+from etl.feeds.table.evidence import Balance, Evidence, rows_lost
 from etl.subjects.subject import Work
 from etl.subjects.usage import backfill_hints, redefinition
 from etl.subjects.usage.segments.column_check import ColumnCheck, check_column, checked_column
@@ -66,15 +66,22 @@ def _of_some_days(work: Work, known: Source, stored: Ledger, evidence: Evidence)
         plan.skipped and (census := plan.complete(log.census(work.zone, stored, plan.skipped)))
     ):
         return None
-    if key:
-        # A row that has moved may have come from a skipped day.
-        redated = evidence.redated_rows()
-        return None if redated and redated.at_most else census
-    return census if _counters_add_up(evidence, census, stored) else None
+    balance = evidence.balance(census, rows_lost(census, stored, {}))
+    is_enough = _keys_add_up if key else _counters_add_up
+    return census if is_enough(evidence, census, balance) else None
 
 
-def _counters_add_up(evidence: Evidence, census: Census, stored: Ledger) -> bool:
-    if not (balance := evidence.balance(census, rows_lost(census, stored, {}))):
+def _keys_add_up(evidence: Evidence, census: Census, balance: Balance | None) -> bool:
+    # Rows that are inserted with old keys of their own show only in the counters.
+    if balance and evidence.is_plain and -balance.came_without_insert > _most_lag(census):
+        return False
+    # A row that has moved may have come from a skipped day.
+    redated = evidence.redated_rows()
+    return not (redated and redated.at_most)
+
+
+def _counters_add_up(evidence: Evidence, census: Census, balance: Balance | None) -> bool:
+    if not balance:
         return False
     # More new rows than inserts are lag, unless an update or a query may have brought them.
     lag = _most_lag(census) if evidence.is_plain and not balance.updates else 0
