@@ -154,7 +154,10 @@ class _Pair(NamedTuple):
         ends = (start_of(day, self.work.zone) for day in (min(days), max(days) + DAY))
         seconds = range(*(int(end.timestamp()) for end in ends))
         ours, theirs = (
-            [file.sample for file in positions.overlapping(self.work.connection, each.id, seconds)]
+            [
+                file.sample
+                for file in positions.overlapping(self.work.connection, each.id, seconds, {})
+            ]
             for each in (self.this, self.other)
         )
         return any(not (a and b) or similarity.are_alike(a, b) for a, b in product(ours, theirs))
