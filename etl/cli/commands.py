@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from etl.cli.help import Command, HelpGroup
-from etl.cli.repeats import refuse_repeats
+from etl.cli.repeated_options import refuse_repeats
 
 # By panel and name: the function or Typer in this package, and its line in the list.
 PANELS = {

@@ -20,7 +20,7 @@ NARROWEST_LAST = 32
 
 
 @dataclass(frozen=True)
-class Column:
+class PrintedColumn:
     name: str
     cells: Sequence[str]
     is_number: bool
@@ -52,7 +52,7 @@ class Column:
         return self.name.replace("_", " ")
 
 
-def lay_out(columns: Sequence[Column], room: int | None) -> Iterator[str]:
+def lay_out(columns: Sequence[PrintedColumn], room: int | None) -> Iterator[str]:
     """The lines of the first layout that fits: whole, folded, last column below, or by field."""
     full = [column.full_width for column in columns]
     if room is None or _span(full, GAP) <= room:
@@ -71,7 +71,9 @@ def lay_out(columns: Sequence[Column], room: int | None) -> Iterator[str]:
     return _by_field(columns) if last.cells else _table(columns, full, GAP)
 
 
-def _shrink(columns: Sequence[Column], least: Sequence[int], gap: int, room: int) -> list[int]:
+def _shrink(
+    columns: Sequence[PrintedColumn], least: Sequence[int], gap: int, room: int
+) -> list[int]:
     """Widths that fit, if any. Headings fold first, then text between words, then within them."""
     if not columns or _span(least, gap) > room:
         return []
@@ -87,13 +89,16 @@ def _shrink(columns: Sequence[Column], least: Sequence[int], gap: int, room: int
 
 
 def _table(
-    columns: Sequence[Column], widths: Sequence[int], gap: int, below: Sequence[list[str]] = ()
+    columns: Sequence[PrintedColumn],
+    widths: Sequence[int],
+    gap: int,
+    below: Sequence[list[str]] = (),
 ) -> Iterator[str]:
     def lines(cells: Sequence[list[str]]) -> Iterator[str]:
         for parts in zip_longest(*cells, fillvalue=""):
             yield (" " * gap).join(map(_pad, parts, widths, columns)).rstrip()
 
-    yield from lines(list(map(Column.heading, columns, widths)))
+    yield from lines(list(map(PrintedColumn.heading, columns, widths)))
     yield "─" * _span(widths, gap)
     rows = zip(*(column.cells for column in columns), strict=True)
     for row, after in zip_longest(rows, below):
@@ -101,7 +106,7 @@ def _table(
         yield from (INDENT + line for line in after or ())
 
 
-def _by_field(columns: Sequence[Column]) -> Iterator[str]:
+def _by_field(columns: Sequence[PrintedColumn]) -> Iterator[str]:
     label = _widest([column.name for column in columns])
     for index in range(len(columns[0].cells)):
         if index:
@@ -115,7 +120,7 @@ def _fold(text: str, width: int) -> list[str]:
     return [line.plain.rstrip() for line in Text(text).wrap(Console(), width, overflow="fold")]
 
 
-def _pad(text: str, width: int, column: Column) -> str:
+def _pad(text: str, width: int, column: PrintedColumn) -> str:
     spaces = " " * (width - cell_len(text))
     return spaces + text if column.is_number else text + spaces
 

@@ -108,11 +108,11 @@ def print_data(*texts: str) -> None:
 
 
 def _print_table(result: Result, plain_numbers: bool) -> None:
-    from etl.cli.layout import Column, lay_out
+    from etl.cli.layout import PrintedColumn, lay_out
 
     rows = result.rows[:LONGEST_TABLE]
     columns = [
-        Column(
+        PrintedColumn(
             printable(name),
             [_cell(name, row[index], plain_numbers) for row in rows],
             is_number=any(_is_number(row[index]) for row in rows),

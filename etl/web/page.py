@@ -19,7 +19,7 @@ LINK = re.compile(r'\b(src|href)="([^"]+)"')
 IMMUTABLE = {"Cache-Control": "private, max-age=31536000, immutable"}
 
 
-class Snapshot:
+class PageFiles:
     """A folder's files as they are now, and a version that is a hash of them all."""
 
     def __init__(self, folder: Path) -> None:
@@ -52,13 +52,13 @@ class Page(StaticFiles):
     def __init__(self, directory: Path) -> None:
         super().__init__(directory=directory, html=True)
         self._folder = directory
-        self._snapshot = Snapshot(directory)
+        self._current = PageFiles(directory)
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         if scope["method"] in ("GET", "HEAD"):
             if path in (".", INDEX):
-                snapshot = await self._refresh()
-                return validated(Request(scope), snapshot.index(), "text/html", {})
+                current = await self._refresh()
+                return validated(Request(scope), current.index(), "text/html", {})
             if found := VERSIONED.fullmatch(Path(path).as_posix()):
                 return await self._versioned(*found.groups())
         response = await super().get_response(path, scope)
@@ -69,14 +69,14 @@ class Page(StaticFiles):
             response.headers["location"] = f"./{folder}/{'?' if query else ''}{query}"
         return response
 
-    async def _refresh(self) -> Snapshot:
-        self._snapshot = await run_in_threadpool(Snapshot, self._folder)
-        return self._snapshot
+    async def _refresh(self) -> PageFiles:
+        self._current = await run_in_threadpool(PageFiles, self._folder)
+        return self._current
 
     async def _versioned(self, version: str, name: str) -> Response:
         # Another server behind the same proxy may have read the folder more recently.
-        snapshot = self._snapshot if version == self._snapshot.version else await self._refresh()
-        if version != snapshot.version or name not in snapshot.files:
+        current = self._current if version == self._current.version else await self._refresh()
+        if version != current.version or name not in current.files:
             raise HTTPException(404)
         media_type, _ = mimetypes.guess_type(name)
-        return Response(snapshot.files[name], media_type=media_type, headers=IMMUTABLE)
+        return Response(current.files[name], media_type=media_type, headers=IMMUTABLE)

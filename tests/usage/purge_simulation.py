@@ -13,7 +13,7 @@ from itertools import pairwise, product
 from random import Random
 from typing import NamedTuple
 
-from etl.feeds.table.purges import Backfill, Load, Loss, LossHistory
+from etl.feeds.table.purges import Backfill, DailyLoad, DayLoss, LossHistory
 
 FIRST_LOAD, LAST_LOAD = 45, 129
 GAPS = {"frequent": [1 / 8], "daily": [1], "weekly": [7], "irregular": [1, 1, 2, 3, 5, 9, 14]}
@@ -74,12 +74,12 @@ class Site:
             gone = Counter()
             for visit in went[number]:
                 gone[int(visit.time)] += visit.rows
-            losses = {day(each): Loss() for each in range(int(last) + 1)}
+            losses = {day(each): DayLoss() for each in range(int(last) + 1)}
             for each, lost in gone.items():
                 kept = 3 * self._visits_on(each) * (1 - self.share) * min(last - each, 1)
-                losses[day(each)] = Loss(lost, lost / (held[each] + kept))
+                losses[day(each)] = DayLoss(lost, lost / (held[each] + kept))
             lost_last_hour = any(visit.time >= last - 1 / 24 for visit in went[number])
-            purge = history.add(Load(at(now), lost_last_hour), losses)
+            purge = history.add(DailyLoad(at(now), lost_last_hour), losses)
             doubted.update((each - day(0)).days for each in purge.doubted)
             for sign, visits in ((1, came[number]), (-1, went[number])):
                 for visit in visits:

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from etl.errors import EtlError
-from etl.feeds.table.keys import Key
+from etl.feeds.table.increasing_key import IncreasingKey
 from etl.feeds.table.viewlog import ViewLog, open_view_log
 from tests.faults.helpers import holding
 from tests.harness import IE8, at, day
@@ -320,5 +320,5 @@ def test_highest_key_is_found_without_reading_old_partitions(project, app):
     rows_read = "select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname ~ %s"
 
     with open_view_log("app", project.read_settings().sources["app"]) as log:
-        assert Key.of(log, ZoneInfo("UTC")).highest_on(day(1000)) == 12_000
+        assert IncreasingKey.of(log, ZoneInfo("UTC")).highest_on(day(1000)) == 12_000
         assert log.connection.exec_driver_sql(rows_read, ("^viewlog",)).scalar_one() < 2_000

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row
 
 from etl.db import sql
-from etl.feeds.files import rotation, runs
+from etl.feeds.files import request_runs, rotation
 from etl.feeds.files.fingerprint import Fingerprint
 from etl.feeds.files.line_numbers import LineNumbers
-from etl.feeds.files.runs import Run
+from etl.feeds.files.request_runs import RequestRun
 from etl.feeds.files.sample import Sample, time_of
 
 
@@ -63,7 +63,7 @@ class Position(NamedTuple):
     # The days on which lines were left out as another file's that may not have been.
     unsure_days: list[date]
     # Of its first lines.
-    runs: list[Run]
+    runs: list[RequestRun]
     # Where it was when its last lines were read.
     path: Path | None
 
@@ -114,7 +114,9 @@ def unsure_days(connection: Connection, source_id: int) -> dict[date, str]:
     return {day: os.fsdecode(path) for day, path in sql.run_text(connection, query, id=source_id)}
 
 
-def sharing_runs(connection: Connection, source_id: int, found: Iterable[Run]) -> list[Position]:
+def sharing_runs(
+    connection: Connection, source_id: int, found: Iterable[RequestRun]
+) -> list[Position]:
     """The source's files that have any of these runs."""
     values = {"source_id": source_id, "digests": [run.digest for run in found]}
     return _positions(sql.run(connection, "feeds/files/sharing_runs", **values))
@@ -138,7 +140,7 @@ def write(connection: Connection, position: Position) -> Seen:
         is_confirmed=position.is_confirmed,
         is_copy=position.is_copy,
         unsure_days=position.unsure_days,
-        runs=runs.packed(position.runs),
+        runs=request_runs.packed(position.runs),
         run_digests=[run.digest for run in position.runs],
         path=position.path and os.fsencode(position.path),
         **position.fingerprint._asdict(),
@@ -189,7 +191,7 @@ def _positions(rows: Iterable[Row[Any]]) -> list[Position]:
             row.is_confirmed,
             row.is_copy,
             row.unsure_days,
-            runs.unpacked(row.runs or b""),
+            request_runs.unpacked(row.runs or b""),
             row.path and Path(os.fsdecode(row.path)),
         )
         for row in rows

@@ -29,7 +29,7 @@ SLOW_SECONDS = 60
 # The accepted chance, at any one line, that a run of marks matches another file's by accident.
 CHANCE = 1e-13
 
-Key = tuple[int, ...]
+LineKey = tuple[int, ...]
 # A path and an agent.
 Request = tuple[int, int]
 request_of: Callable[[SampledLine], Request] = attrgetter("path", "agent")
@@ -57,13 +57,13 @@ class Match(NamedTuple):
     """One way of comparing two lines: the fields that they must share to count as the same."""
 
     # A key begins with the line's time.
-    key: Callable[[SampledLine], Key]
+    key: Callable[[SampledLine], LineKey]
     # How many of a line's first fields the key holds.
     fields: int
     # Whether the lines that match in this way are varied enough to rule out chance.
     is_evidence: Callable[[list[SampledLine]], bool]
 
-    def keys(self, lines: Iterable[SampledLine]) -> set[Key]:
+    def keys(self, lines: Iterable[SampledLine]) -> set[LineKey]:
         return set(map(self.key, lines))
 
 
@@ -88,7 +88,7 @@ def are_alike(one: Sample, other: Sample) -> bool:
 def hours_ahead(ours: Sample, theirs: Sample) -> int:
     """By how many hours our times would be ahead if the files were alike but for their zones."""
     own, others = ours.derived(_single_requests), theirs.derived(_single_requests)
-    requests = defaultdict[int, set[Key]](set)
+    requests = defaultdict[int, set[LineKey]](set)
     for key in own.keys() & others.keys():
         hours, rest = divmod(own[key] - others[key], HOUR)
         if hours and not rest:
@@ -184,16 +184,16 @@ def _monitors(sample: Sample) -> set[Request]:
     return found
 
 
-def _single_requests(sample: Sample) -> dict[Key, int]:
+def _single_requests(sample: Sample) -> dict[LineKey, int]:
     """The time of each browser's request, unless it recurs on the minute, as a script's would."""
-    seconds = defaultdict[Key, set[int]](set)
+    seconds = defaultdict[LineKey, set[int]](set)
     for line in sample:
         if line.is_browser:
             seconds[line.second % 60, line.path, line.family].add(line.second)
     return {key: min(own) for key, own in seconds.items() if len(own) == 1}
 
 
-def _keys(lines: Lines, match: Match) -> set[Key]:
+def _keys(lines: Lines, match: Match) -> set[LineKey]:
     return lines.derived(match.keys) if isinstance(lines, Sample) else match.keys(lines)
 
 
@@ -290,7 +290,7 @@ def _is_all_of(part: Lines, whole: Lines, shared: list[SampledLine]) -> bool:
     )
 
 
-def _counts(lines: Lines, match: Match) -> dict[Key, int]:
+def _counts(lines: Lines, match: Match) -> dict[LineKey, int]:
     """How often each line occurs. A file that was joined to itself has the counts of one."""
     counts = Counter(map(match.key, lines))
     copies = copies_in(counts.values())

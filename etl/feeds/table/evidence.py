@@ -21,7 +21,7 @@ from etl.feeds.sources import Source
 from etl.feeds.table import counters, snapshot
 from etl.feeds.table.census import Census
 from etl.feeds.table.counters import Counters, Writes
-from etl.feeds.table.keys import Key
+from etl.feeds.table.increasing_key import IncreasingKey
 from etl.feeds.table.viewlog import ViewLog
 
 # A row that commits just after a load has an old key, and a time from the application's clock.
@@ -68,14 +68,14 @@ class RedatedRows(NamedTuple):
 @dataclass(frozen=True)
 class Evidence:
     log: ViewLog
-    key: Key | None
+    key: IncreasingKey | None
     # None if the source was confirmed, has a new address, or its clock has gone back.
     last: LastCensus | None = None
     census_on: date | None = None
 
     @classmethod
     def of(cls, warehouse: Connection, known: Source | None, log: ViewLog, zone: ZoneInfo) -> Self:
-        key = Key.of(log, zone)
+        key = IncreasingKey.of(log, zone)
         if known and not known.confirmed:
             query = "select census_on, last_census from warehouse.sources where id = :id"
             census_on, noted = sql.run_text(warehouse, query, id=known.id).one()

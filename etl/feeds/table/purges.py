@@ -29,7 +29,7 @@ SHORTEST_PERIOD, LONGEST_PERIOD = 5 * DAY, 35 * DAY
 LOADS_KEPT = 200
 
 
-class Loss(NamedTuple):
+class DayLoss(NamedTuple):
     """The rows that a counted day has lost, and their share of those that it held."""
 
     rows: int = 0
@@ -39,7 +39,7 @@ class Loss(NamedTuple):
         return self.share - usual_share >= LARGE_SHARE and self.rows >= LARGE_ROWS
 
 
-class Load(NamedTuple):
+class DailyLoad(NamedTuple):
     """The first load of a date."""
 
     time: datetime
@@ -59,17 +59,17 @@ class Backfill(NamedTuple):
     counted_on: date
 
 
-class Step(NamedTuple):
+class LossStep(NamedTuple):
     share: float
     # The number of ordinary steps that it counts as.
     weight: int
 
 
-class Period(NamedTuple):
+class LossPeriod(NamedTuple):
     end: date
     lost_rows: int = 0
     # By age in days.
-    steps: Mapping[int, Step] = {}
+    steps: Mapping[int, LossStep] = {}
     # The median share that the oldest days lost.
     oldest_share: float = 0
 
@@ -84,18 +84,18 @@ class LossHistory(BaseModel):
     """When a source's days were counted, and what they have lost since."""
 
     backfills: list[Backfill] = []
-    loads: list[Load] = []
-    periods: list[Period] = []
+    loads: list[DailyLoad] = []
+    periods: list[LossPeriod] = []
     # What the days have lost since the last period ended.
-    pending: dict[date, Loss] = {}
+    pending: dict[date, DayLoss] = {}
 
-    def add(self, load: Load, losses: Mapping[date, Loss]) -> Purge:
+    def add(self, load: DailyLoad, losses: Mapping[date, DayLoss]) -> Purge:
         """Note a load, with the `losses` of the days that are still held, oldest first."""
         today = load.day
         for day, loss in losses.items():
             if loss.rows:
-                rows, share = self.pending.get(day, Loss())
-                self.pending[day] = Loss(rows + loss.rows, share + loss.share)
+                rows, share = self.pending.get(day, DayLoss())
+                self.pending[day] = DayLoss(rows + loss.rows, share + loss.share)
         last = self.loads[-1].day if self.loads else date.min
         if today < last:
             # That load's clock was ahead, or this one's is behind. To forget both is safe.
@@ -147,15 +147,15 @@ class LossHistory(BaseModel):
             self.backfills = [each for each in self.backfills if each.counted_on > oldest]
             self.periods = [period for period in self.periods if period.end > oldest]
 
-    def _last_period(self) -> Period:
-        return self.periods[-1] if self.periods else Period(self.loads[0].day)
+    def _last_period(self) -> LossPeriod:
+        return self.periods[-1] if self.periods else LossPeriod(self.loads[0].day)
 
     def _is_period_over(self, today: date) -> bool:
         last, losses = self._last_period(), self.pending.values()
         if 10 * sum(loss.rows for loss in losses) < last.lost_rows:
             # A weekly or monthly purge may have yet to run again.
             return today - last.end >= LONGEST_PERIOD
-        return today - last.end >= (DAY if any(map(Loss.is_large, losses)) else SHORTEST_PERIOD)
+        return today - last.end >= (DAY if any(map(DayLoss.is_large, losses)) else SHORTEST_PERIOD)
 
     def _end_period(self, today: date, days: Sequence[date]) -> None:
         start = self._last_period().end
@@ -167,17 +167,17 @@ class LossHistory(BaseModel):
         steps = {age: step for age in ages if (step := self._step(age, start, today, days))}
         lost_rows = sum(loss.rows for loss in self.pending.values())
         self.periods.append(
-            Period(today, lost_rows, steps, median(self._shares(days[:NEIGHBOURS])))
+            LossPeriod(today, lost_rows, steps, median(self._shares(days[:NEIGHBOURS])))
         )
         self.pending = {}
 
-    def _step(self, age: int, start: date, today: date, days: Sequence[date]) -> Step | None:
+    def _step(self, age: int, start: date, today: date, days: Sequence[date]) -> LossStep | None:
         """The step of the days that have passed this age since `start`, if they form one."""
         first, end = bisect_left(days, start - age * DAY), bisect_right(days, today - age * DAY)
         older, younger = days[max(first - NEIGHBOURS, 0) : first], days[end : end + NEIGHBOURS]
         # A day that no load counted in time had no such rows left to lose.
         passed = [day for day in days[first:end] if self._next_load(day, start) <= day + age * DAY]
-        losses = [self.pending.get(day, Loss()) for day in passed]
+        losses = [self.pending.get(day, DayLoss()) for day in passed]
         if sum(loss.rows for loss in losses) < FEWEST_ROWS:
             return None
         share = median(loss.share for loss in losses)
@@ -186,12 +186,12 @@ class LossHistory(BaseModel):
         is_large = 2 * sum(loss.is_large(usual) for loss in losses) > len(losses)
         if is_large and (today - self.loads[-2].day).days > age:
             # Loads are losing many rows to it, so there is no time to wait.
-            return Step(share, STEPS_NEEDED)
+            return LossStep(share, STEPS_NEEDED)
         # With no older day, it may be a purge of all rows that is half done.
-        return Step(share, 1) if older and share > STEP * usual else None
+        return LossStep(share, 1) if older and share > STEP * usual else None
 
     def _next_load(self, day: date, start: date) -> date:
         return self.loads[bisect_left(self.loads, max(day, start), key=lambda load: load.day)].day
 
     def _shares(self, days: Sequence[date]) -> list[float]:
-        return [self.pending.get(day, Loss()).share for day in days] or [0]
+        return [self.pending.get(day, DayLoss()).share for day in days] or [0]

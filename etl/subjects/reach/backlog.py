@@ -20,7 +20,10 @@ def jobs(connection: Connection) -> list[Job]:
 
 def _look_after(work: Work) -> Outcome:
     connection = work.connection
-    expired = sql.run(connection, "reach/expire_addresses", days=DAYS_AN_ADDRESS_IS_KEPT).rowcount
+    # Only the address goes. The report stays, to be counted.
+    statement = """update warehouse.reach_inbox set address = null
+    where address is not null and received_at < now() - make_interval(days => :days)"""
+    expired = sql.run_text(connection, statement, days=DAYS_AN_ADDRESS_IS_KEPT).rowcount
     backlog = sql.run_text(connection, "select * from report.reach_backlog").one()
     found = []
     if backlog.late_reports:

@@ -22,9 +22,9 @@ from etl.subjects.usage import (
     UNNAMED_LOGS,
     agents,
     facts,
-    losses,
     overlap,
     redefinition,
+    row_losses,
 )
 from etl.subjects.usage.derive import derive
 from etl.subjects.usage.people import store as people
@@ -124,7 +124,9 @@ class _ViewLogRecount:
 
     def judge(self, earlier: Ledger) -> list[Day]:
         retention_days = self.work.settings.table_sources()[self.name].retention_days
-        thinned = losses.note_reload(self.work.connection, self.source_id, self.census, self.events)
+        thinned = row_losses.note_reload(
+            self.work.connection, self.source_id, self.census, self.events
+        )
         return states.judge(self.census, earlier, self.events, retention_days, thinned).days
 
     def store(self, replaced: Collection[date], days: Collection[date]) -> None:

@@ -13,9 +13,9 @@ from etl.subjects.usage import (
     NAME,
     backfill_hints,
     load_rule,
-    losses,
     moving_times,
     redefinition,
+    row_losses,
     table_read,
 )
 from etl.subjects.usage.changes import Changes
@@ -52,7 +52,7 @@ def load(work: Work, name: str) -> Outcome:
         moving_times.verify(known, census, stored, read.suspects, changes)
     # A new definition explains the rows that the days have lost.
     lost = {} if comparison else read.suspects.lost
-    erased, thinned = losses.note(
+    erased, thinned = row_losses.note(
         connection, source_id, census, stored, settings.retention_days, lost
     )
     decisions = load_rule.judge(census, stored, changes.by_day, changes.hiding(erased))
@@ -120,7 +120,7 @@ def _judge_days(
     ledger.write(connection, source_id, [each for each in noted if each != stored.get(each.day)])
     ledger.forget(connection, source_id, judged.withdrawn)
     lost = {*judged.lost, *purged_unread} - {*thinned}
-    for alert in (losses.alert(name, thinned), states.lost_alert(lost)):
+    for alert in (row_losses.alert(name, thinned), states.lost_alert(lost)):
         if alert.days:
             alerts.add(connection, NAME, name, alert)
     alerts.replace(connection, NAME, name, [UNDATED], census.alerts())

@@ -44,7 +44,7 @@ BYTES_AN_AGENT, BYTES_A_COUNT = 300, 70
 FEWEST_DOUBLED = 5
 
 # An agent and a segment.
-Key = tuple[str, str | None]
+CountKey = tuple[str, str | None]
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class FileCounts:
         self._sheet, self._choices, self._spool = sheet, choices, spool
         first, last = choices.days.ends(today)
         self._wanted = Span(first or date.min, last or date.max)
-        self._views: dict[Key, dict[int, int]] = {}
+        self._views: dict[CountKey, dict[int, int]] = {}
         self._segments: set[str] = set()
         self._size = self._batches = 0
         self._repeats: Counter[date] = Counter()
@@ -178,7 +178,9 @@ class FileCounts:
             )
         return segment
 
-    def _add(self, line: int, day: date, moment: datetime | None, key: Key, views: int) -> None:
+    def _add(
+        self, line: int, day: date, moment: datetime | None, key: CountKey, views: int
+    ) -> None:
         if not (counted_day := self.days.get(day)):
             # A day that was cut in another zone may be ahead of ours.
             if day > self.today + DAY:

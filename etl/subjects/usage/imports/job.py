@@ -21,7 +21,7 @@ from etl.subjects.usage import NAME, agents, blank_agents, facts
 from etl.subjects.usage.derive import enrich_and_roll_up
 from etl.subjects.usage.imports import other_sources, rule
 from etl.subjects.usage.imports.file_counts import Choices, FileCounts, FileDay, sheet_of
-from etl.subjects.usage.imports.rule import Step
+from etl.subjects.usage.imports.rule import Action
 from etl.subjects.usage.segments import store as segments
 from etl.words import counted, span
 
@@ -100,28 +100,28 @@ class Import:
         lost = staged.losses(source_id, days.keys() & stored.keys(), [True] * len(counts.days))
         known = days.keys() & stored.keys()
         renamed = segments.losses(connection, source_id, known, staged.days, by_name=True)
-        steps = rule.judge(days, stored, lost)
-        steps |= rule.renaming(days, stored, steps, renamed, "segment" in self.sheet.positions)
+        actions = rule.judge(days, stored, lost)
+        actions |= rule.renaming(days, stored, actions, renamed, "segment" in self.sheet.positions)
         self._require_consent(
             [
                 Difference(
                     day, stored[day].events, days[day].views, max(lost.get(day, 0), renamed[day])
                 )
-                for day, step in steps.items()
-                if step is Step.REPLACE
+                for day, action in actions.items()
+                if action is Action.REPLACE
             ]
         )
-        changed = {day for day, step in steps.items() if step is not Step.KEEP}
-        replaced = [day for day in changed if steps[day] is not Step.ADD]
+        changed = {day for day, action in actions.items() if action is not Action.KEEP}
+        replaced = [day for day in changed if actions[day] is not Action.ADD]
         staged.store(source_id, [day in changed for day in counts.days], replaced)
-        after = rule.ledger_after(days, steps, stored, counts.ends, counts.today)
+        after = rule.ledger_after(days, actions, stored, counts.ends, counts.today)
         ledger.write(connection, source_id, set(after.values()) - set(stored.values()))
         blank_agents.update_alert(connection, self.name, source_id, after, changed)
-        said = list(_news(steps, stored, after))
-        if filled := self._fill_in_segments(staged, source_id, steps.keys() - changed):
+        said = list(_news(actions, stored, after))
+        if filled := self._fill_in_segments(staged, source_id, actions.keys() - changed):
             said.append(f"segments updated on {span(filled)}")
         said += enrich_and_roll_up(work, source_id, changed | filled)
-        if Step.REPLACE in steps.values():
+        if Action.REPLACE in actions.values():
             agents.drop_unused(connection)
         added = _views(changed, after) - _views(changed, stored)
         return Outcome(
@@ -174,9 +174,9 @@ def _lacking(days: Mapping[date, FileDay], stored: Ledger, changed: set[date]) -
         yield f"The file lacks views of {span(kept)}, which stay as stored."
 
 
-def _news(steps: Mapping[date, Step], stored: Ledger, after: Ledger) -> Iterator[str]:
-    grown = [day for day, step in steps.items() if step in (Step.ADD, Step.GROW)]
-    replaced = [day for day, step in steps.items() if step is Step.REPLACE]
+def _news(actions: Mapping[date, Action], stored: Ledger, after: Ledger) -> Iterator[str]:
+    grown = [day for day, action in actions.items() if action in (Action.ADD, Action.GROW)]
+    replaced = [day for day, action in actions.items() if action is Action.REPLACE]
     if grown:
         added = _views(grown, after) - _views(grown, stored)
         yield f"{counted(added, 'view')} added on {span(grown)}"

@@ -11,16 +11,16 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from etl.feeds.files import positions, rotation, runs, similarity
+from etl.feeds.files import positions, request_runs, rotation, similarity
 from etl.feeds.files.fingerprint import overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
-from etl.feeds.files.runs import Run
+from etl.feeds.files.request_runs import RequestRun
 from etl.feeds.files.sample import BROWSER, HOUR, Sample, SampledLine
 from etl.feeds.files.similarity import Lines, request_of
 from etl.subjects.usage.logs import repeats, unsampled
-from etl.subjects.usage.logs.comparison import Comparison
 from etl.subjects.usage.logs.known_files import KnownFiles
+from etl.subjects.usage.logs.line_comparison import LineComparison
 from etl.subjects.usage.logs.open_log import OpenLog, lines_of, narrowed
 from etl.subjects.usage.logs.refusals import Doubt
 from etl.subjects.usage.logs.repeats import Repeats
@@ -56,7 +56,7 @@ class Copies:
     _picked: set[int] = field(default_factory=set)
 
     @cached_property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[RequestRun]:
         """The runs of the log's first lines."""
         return self._runs_in(self.log.again())
 
@@ -75,7 +75,7 @@ class Copies:
             Matches(self._contained(numbers, whole, [(n, [theirs, whole]) for n in sampled]))
             or Matches(self._overlapped(numbers, whole, others))
             or self._at_other_times(numbers, theirs, near if margin else [])
-            or self._similar(Comparison(self.files, self.log, numbers, theirs), whole, sampled)
+            or self._similar(LineComparison(self.files, self.log, numbers, theirs), whole, sampled)
             or Matches(similar=unsampled.similar(self.files, self.log, numbers, theirs, old))
         )
 
@@ -134,7 +134,9 @@ class Copies:
                         found.append((other, lines))
         return found
 
-    def _similar(self, comparison: Comparison, whole: Sample, others: list[Position]) -> Matches:
+    def _similar(
+        self, comparison: LineComparison, whole: Sample, others: list[Position]
+    ) -> Matches:
         """Compare the samples, and then the lines of the files that those leave in doubt."""
         earlier, theirs = self.log.cursor.earlier, comparison.sample
         others = [each for each in others if not (earlier and each.is_confirmed)]
@@ -179,7 +181,7 @@ class Copies:
         ours = self.runs if is_first else self._runs_in(self.log.only(numbers))
         connection = self.files.connection
         for other in positions.sharing_runs(connection, self.files.source_id, ours) if ours else ():
-            if other.id not in self._picked and (place := runs.placement(ours, other.runs)):
+            if other.id not in self._picked and (place := request_runs.placement(ours, other.runs)):
                 if place.shift:
                     return replace(found, similar=[(other, None)], shift=place.shift)
                 lines = range(place.offset + 1, place.offset + other.lines + 1)
@@ -187,7 +189,7 @@ class Copies:
                     found.similar.append((other, lines))
         return found
 
-    def _runs_in(self, chunks: Iterable[Chunk]) -> list[Run]:
+    def _runs_in(self, chunks: Iterable[Chunk]) -> list[RequestRun]:
         lines, left = list[SampledLine](), LINES_FOR_RUNS
         for chunk in islice(chunks, CHUNKS_FOR_RUNS):
             if found := list(islice(BROWSER_LINE.finditer(chunk.block), left)):
@@ -195,7 +197,7 @@ class Copies:
                 lines += self.files.tallier.lines(start)
             if not (left := left - len(found)):
                 break
-        return runs.among(lines)
+        return request_runs.among(lines)
 
     def _contained(
         self,

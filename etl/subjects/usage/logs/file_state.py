@@ -6,7 +6,7 @@ from pathlib import Path
 from etl.feeds.files.intervals import Interval
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position, Seen, Tail
-from etl.feeds.files.runs import Run
+from etl.feeds.files.request_runs import RequestRun
 from etl.feeds.files.sample import Sample
 from etl.subjects.usage.logs.copies import Matches
 from etl.subjects.usage.logs.open_log import OpenLog
@@ -45,7 +45,7 @@ class FileState:
     # Samples of the lines that were read before, and of all the new ones.
     old_sample: Sample = field(default_factory=Sample)
     new_sample: Sample = field(default_factory=Sample)
-    runs: list[Run] = field(default_factory=list)
+    runs: list[RequestRun] = field(default_factory=list)
     copied: Matches = field(default_factory=Matches)
     # The hours since 1970 in which some of the lines that were left out may be new.
     unsure_hours: set[int] = field(default_factory=set)

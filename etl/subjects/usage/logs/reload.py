@@ -54,7 +54,7 @@ def reload(name: str, work: Work, first: date, last: date) -> tuple[list[Loss], 
         ]
         facts.clear(connection, source_id, days)
         move_views(connection, fresh_id, source_id, days)
-        sql.run(connection, "feeds/files/make_sure", **ids, days=days)
+        sql.run(connection, "feeds/files/clear_unsure_days", **ids, days=days)
     follow_facts(connection, source_id, days, source.count)
     bounds.count_again(connection, source_id, source, days)
     roll_up(connection, source_id, days)

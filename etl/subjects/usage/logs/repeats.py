@@ -7,7 +7,7 @@ from typing import NamedTuple
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
 from etl.feeds.files.sample import HOUR, Sample, SampledLine
-from etl.feeds.files.similarity import MOST_SHARED, SLOW_SECONDS, Key, copies_in
+from etl.feeds.files.similarity import MOST_SHARED, SLOW_SECONDS, LineKey, copies_in
 from etl.subjects.usage.logs.known_files import KnownFiles
 
 MOST_LINES_HELD = 1_000_000
@@ -22,11 +22,11 @@ class Repeats(NamedTuple):
 class _Edits:
     """The originals' lines that the copy lacks, which it may have with another path or agent."""
 
-    def __init__(self, lacking: Counter[Key]) -> None:
+    def __init__(self, lacking: Counter[LineKey]) -> None:
         self.lines, self.taken = lacking.total(), 0
         self._left = Counter(n for key in lacking.elements() for n in _but_for_one_field(key))
 
-    def take(self, key: Key) -> bool:
+    def take(self, key: LineKey) -> bool:
         """Pair the copy's line with one of them, if any fits."""
         if found := next(filter(self._left.get, _but_for_one_field(key)), None):
             self._left[found] -= 1
@@ -42,7 +42,7 @@ def among(
 ) -> Repeats:
     """The lines that the originals have or may have. `read` gives the copy's, all in `seconds`."""
     known, unread = _lines_of(originals, seconds, files)
-    ours = Counter[Key](filter(known.__contains__, (line[:3] for line in read())))
+    ours = Counter[LineKey](filter(known.__contains__, (line[:3] for line in read())))
     copies = max(copies_in(ours.values()) // copies_in(known.values()), 1)
     for key in known:
         known[key] *= copies
@@ -82,9 +82,9 @@ def among(
 
 def _lines_of(
     originals: Sequence[Position], seconds: range, files: KnownFiles
-) -> tuple[Counter[Key], list[Sample]]:
+) -> tuple[Counter[LineKey], list[Sample]]:
     """The files' lines of those seconds, and the samples that had to stand in for their files."""
-    known, unread = Counter[Key](), []
+    known, unread = Counter[LineKey](), []
     hours = range(seconds.start // HOUR, seconds[-1] // HOUR + 1)
     for other in originals:
         lines: Iterable[SampledLine] = files.lines(other, seconds)
@@ -95,6 +95,6 @@ def _lines_of(
     return known, unread
 
 
-def _but_for_one_field(key: Key) -> list[tuple[int | None, ...]]:
+def _but_for_one_field(key: LineKey) -> list[tuple[int | None, ...]]:
     second, path, family = key
     return [(second, None, family), (second, path, None)]

@@ -26,7 +26,7 @@ class OldKeys(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Key:
+class IncreasingKey:
     log: ViewLog
     zone: ZoneInfo
     column: str

@@ -23,7 +23,7 @@ SECONDS_A_REQUEST = 100
 
 
 @dataclass
-class Comparison:
+class LineComparison:
     files: KnownFiles
     log: OpenLog
     # The lines of the log to compare, and their sample.

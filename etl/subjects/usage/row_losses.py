@@ -14,10 +14,10 @@ from etl.feeds.ledger import Day, Ledger
 from etl.feeds.ledger import read as read_ledger
 from etl.feeds.table import states
 from etl.feeds.table.census import Census
-from etl.feeds.table.purges import Backfill, Load, Loss, LossHistory
+from etl.feeds.table.purges import Backfill, DailyLoad, DayLoss, LossHistory
 
 
-class Losses(NamedTuple):
+class AffectedDays(NamedTuple):
     # The days that have lost rows, and not to a purge.
     erased: list[date]
     # The days, so far taken as whole, that a selective purge may have thinned before any load.
@@ -31,21 +31,21 @@ def note(
     ledger: Ledger,
     retention_days: int | None,
     lost: Mapping[date, int],
-) -> Losses:
+) -> AffectedDays:
     purged = states.last_day_purged(census, ledger, retention_days)
     # A day that has lost every row was purged whole, or lost in a restore.
     losses = {
-        day: Loss(lost.get(day, 0), lost.get(day, 0) / stored.source_rows)
+        day: DayLoss(lost.get(day, 0), lost.get(day, 0) / stored.source_rows)
         for day, stored in ledger.items()
         if lost.get(day, 0) < stored.source_rows and day > purged and census.expects(day)
     }
     history = _read(connection, source_id, census, ledger)
-    load = Load(census.clock.astimezone(census.zone), _has_lost_last_hour(census, ledger))
+    load = DailyLoad(census.clock.astimezone(census.zone), _has_lost_last_hour(census, ledger))
     purge = history.add(load, losses)
     _write(connection, source_id, history)
     first, last = min(ledger, default=date.max), max(census.days, default=date.min)
     doubted = [day for day in purge.doubted if census.expects(day) and first <= day <= last]
-    return Losses(
+    return AffectedDays(
         [day for day in lost if day > purged and day not in purge.thinned],
         sorted(day for day in doubted if ledger.get(day, Day(day)).whole),
     )
@@ -93,7 +93,7 @@ def _read(connection: Connection, source_id: int, census: Census, ledger: Ledger
     if stored := sql.run_text(connection, query, id=source_id).scalar_one():
         return LossHistory.model_validate(stored)
     # Version 0.1 noted no loads, but the last of them ran at about the last time counted.
-    last = Load(max(times).astimezone(census.zone))
+    last = DailyLoad(max(times).astimezone(census.zone))
     return LossHistory(backfills=list(_never_thinned(ledger, last.day)), loads=[last])
 
 

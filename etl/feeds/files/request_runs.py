@@ -20,7 +20,7 @@ RUNS_KEPT = 16
 PACKED = struct.Struct("<qqq")
 
 
-class Run(NamedTuple):
+class RequestRun(NamedTuple):
     digest: int
     # Of its last line.
     number: int
@@ -34,13 +34,13 @@ class Placement(NamedTuple):
     shift: int | None
 
 
-def among(lines: Iterable[SampledLine]) -> list[Run]:
+def among(lines: Iterable[SampledLine]) -> list[RequestRun]:
     """The runs with the lowest digests, so that two files with the same lines keep the same."""
     browsers = sorted((line for line in lines if line.is_browser), key=attrgetter("number"))
     turns = [next(each) for _, each in groupby(browsers, attrgetter("family"))]
     requests = [b"%d %d," % (line.path, line.family) for line in turns]
     runs = [
-        Run(_digest(run), line.number, line.second)
+        RequestRun(_digest(run), line.number, line.second)
         for start, line in enumerate(turns[LENGTH - 1 :])
         if len(set(run := requests[start : start + LENGTH])) >= DIFFERENT
     ]
@@ -49,7 +49,7 @@ def among(lines: Iterable[SampledLine]) -> list[Run]:
     return sorted(run for run in runs if counts[run.digest] == 1)[:RUNS_KEPT]
 
 
-def placement(ours: Sequence[Run], theirs: Sequence[Run]) -> Placement | None:
+def placement(ours: Sequence[RequestRun], theirs: Sequence[RequestRun]) -> Placement | None:
     """Where our file has their lines, if it has them at other times."""
     known = {run.digest: run for run in theirs}
     pairs = [(run, known[run.digest]) for run in ours if run.digest in known]
@@ -62,12 +62,12 @@ def placement(ours: Sequence[Run], theirs: Sequence[Run]) -> Placement | None:
     return Placement(offset, shifts.pop() if is_shifted else None)
 
 
-def packed(runs: Iterable[Run]) -> bytes:
+def packed(runs: Iterable[RequestRun]) -> bytes:
     return b"".join(PACKED.pack(*run) for run in runs)
 
 
-def unpacked(data: bytes) -> list[Run]:
-    return list(map(Run._make, PACKED.iter_unpack(data)))
+def unpacked(data: bytes) -> list[RequestRun]:
+    return list(map(RequestRun._make, PACKED.iter_unpack(data)))
 
 
 def _digest(requests: Iterable[bytes]) -> int:
