@@ -105,11 +105,12 @@ def test_skipped_days_stay_as_they_were_and_stray_rows_are_still_seen(project, a
 
 
 def back_date_unnoticed(app, number):
-    """With a key of its own, lower than those that the sequence gives out."""
+    """With a key of its own, lower than those that the sequence gives out, and no counters."""
     app.run(
         "insert into viewlog (view_id, viewtime, useragent) values (0, %s, %s)", at(number), IE8
     )
     app.logged.append((at(number), IE8))
+    app.run("select pg_stat_reset()")
 
 
 def test_back_dated_row_that_leaves_no_evidence_is_counted_in_its_turn(project, app, skipped):
