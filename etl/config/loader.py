@@ -35,8 +35,7 @@ def read_settings(path: Path | None = None) -> Settings:
     path = Path(named or "etl.toml").expanduser().absolute()
     found = bool(named) or path.exists()
     document = _read_toml(path) if found else {}
-    # Synthetic traffic must never reach the real warehouse that the environment may name.
-    variables = {} if document.get("demo") else _lay_environment_over(document)
+    variables = _lay_environment_over(document)
     document = _expanded(document, (), variables, path)
     try:
         settings = Settings.model_validate(document, context={"folder": path.parent})
@@ -98,6 +97,9 @@ def _lay_environment_over(document: dict[str, Any]) -> dict[tuple[str, ...], str
     used = {}
     for variable, key in VARIABLES.items():
         if not (value := os.environ.get(variable)):
+            continue
+        # Synthetic traffic must never reach the real warehouse that the environment may name.
+        if document.get("demo") and key[0] != "serve":
             continue
         table: Any = document
         for name in key[:-1]:

@@ -33,7 +33,7 @@ class Settings(Section):
     already has, or UTC for a new one."""
     demo: bool = False
     """Marks the data as synthetic, and makes every command ignore the variables that would win over
-    the file. Only `etl demo` should set it."""
+    the file, except those of `[serve]`. Only `etl demo` should set it."""
     warehouse: WarehouseSettings = WarehouseSettings()
     sources: dict[Name, AnySource] = Field(default_factory=dict)
     agents: AgentSettings = AgentSettings()

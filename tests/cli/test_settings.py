@@ -49,6 +49,19 @@ def test_environment_wins_and_paths_start_at_the_file(tmp_path, monkeypatch):
     assert settings.sources["app"].table == "t"
 
 
+def test_demo_takes_its_password_from_the_environment_but_no_database(tmp_path, monkeypatch):
+    path = tmp_path / "etl.toml"
+    path.write_text("demo = true")
+    monkeypatch.setenv("ETL_SERVE_PASSWORD", "open sesame")
+    monkeypatch.setenv("ETL_WAREHOUSE_URL", "postgres://db/usage")
+    monkeypatch.setenv("ETL_SOURCE_URL", "postgres://db/app")
+
+    settings = read_settings(path)
+
+    assert settings.serve.password.get_secret_value() == "open sesame"
+    assert (settings.warehouse.url, settings.sources) == (None, {})
+
+
 def test_help_imports_no_database_or_web_code():
     script = "import sys, etl.cli; sys.argv = ['etl', '--help']\ntry: etl.cli.main()\n"
     script += "finally: print(*sys.modules, file=sys.stderr)"
