@@ -51,7 +51,7 @@ def status(
     for source in sources:
         if not any(row.source == source for row in chosen):
             raise UsageError(f'No source "{source}" is in use; `etl status` lists those that are.')
-    unloaded = [] if sources else list(_without_loads(warehouse))
+    unloaded = [] if sources else list(_without_loads(warehouse, has_loads=bool(chosen)))
     if not (chosen or unloaded):
         raise EtlError(
             f"Nothing is being loaded, and no source is set in {warehouse.settings.origin}."
@@ -66,13 +66,15 @@ def is_healthy(result: Result) -> bool:
     return not any(row["problem"] for row in result.records())
 
 
-def _without_loads(warehouse: Warehouse) -> Iterator[Record]:
-    """The watchers' row, where they are all that there is to monitor."""
-    for subject in SUBJECTS.values():
-        if subject.problem and warehouse.settings.only_watches:
-            with warehouse.reading() as connection:
+def _without_loads(warehouse: Warehouse, has_loads: bool) -> Iterator[Record]:
+    """The watchers' row, where they are all that there is to monitor. They need no settings."""
+    if has_loads and not warehouse.settings.only_watches:
+        return
+    with warehouse.reading() as connection:
+        for subject in SUBJECTS.values():
+            if subject.problem and subject.is_in_use(connection, warehouse.settings):
                 problem = subject.problem(connection)
-            yield {"subject": subject.name, "failed": bool(problem), "problem": problem}
+                yield {"subject": subject.name, "failed": bool(problem), "problem": problem}
 
 
 def _by_settings(

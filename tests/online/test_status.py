@@ -17,3 +17,12 @@ def test_status_follows_the_watchers(logs, report):
     logs.warehouse.run("update warehouse.online_writers set silent_at = now() where name = 'web-2'")
     assert status()[0] == 1
     assert "may be too low" in status()[1]
+
+
+def test_status_follows_watchers_that_were_given_their_logs_as_arguments(logs, report):
+    report([(1, "ios")])
+    del logs.settings["online"]
+
+    run = logs.etl("status")
+
+    assert (run.code, run.out) == (0, "online: ok\n")
