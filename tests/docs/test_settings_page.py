@@ -89,7 +89,7 @@ def bounds(field):
 def default(field):
     if field.is_required():
         return "required"
-    value = field.get_default(call_default_factory=True)
+    value = field.get_default(call_default_factory=True, validated_data={})
     if value in (None, "", (), []) or isinstance(value, BaseModel | SecretStr | date):
         return ""
     return f"`{value if isinstance(value, Decimal) else json.dumps(value)}`"
