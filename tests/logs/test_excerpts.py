@@ -3,6 +3,7 @@
 import gzip
 import re
 from datetime import timedelta
+from itertools import product
 
 import pytest
 
@@ -170,6 +171,19 @@ def test_copy_with_other_times_is_refused_and_then_adds_only_what_follows(site, 
     assert "at other times" in site.etl("load").err
     confirm(site, "copy")
     assert site.counts("logs") == counted(WHOLE, more)
+
+
+@pytest.mark.parametrize(("count", "paths"), [(40, 7), (600, 600)])
+def test_script_that_repeats_its_requests_each_day_and_on_each_server_counts(site, count, paths):
+    agents, files = [CHROME, CHROME, FIREFOX, IPHONE], []
+    for number, server in product((1, 2), (0, 1)):
+        start, step = at(number, "00:00"), 24 * HOUR / count
+        times = (start + n * step + timedelta(seconds=server * (1 + n % 9)) for n in range(count))
+        lines = (line(when, agents[n % 4], f"/{n % paths}") for n, when in enumerate(times))
+        put(site, f"{number}.{server}", data := b"".join(lines))
+        files.append(data)
+        assert site.etl("load").code == 0
+    assert site.counts("logs") == counted(*files)
 
 
 def test_copy_in_another_zone_and_format_is_refused(site):

@@ -1,6 +1,7 @@
 """Runs of requests, by whose order a copy is recognised whatever was done to its times.
 
-Only chance decides how visitors' requests interleave, so no two logs have the same run.
+Only chance decides how visitors' requests interleave, so no two logs have the same run. A script's
+browsers come in a fixed order, which it repeats on every day and server, so its log has no runs.
 """
 
 import struct
@@ -37,6 +38,8 @@ class Placement(NamedTuple):
 def among(lines: Iterable[SampledLine]) -> list[RequestRun]:
     """The runs with the lowest digests, so that two files with the same lines keep the same."""
     browsers = sorted((line for line in lines if line.is_browser), key=attrgetter("number"))
+    if _is_cycle([line.family for line in browsers]):
+        return []
     turns = [next(each) for _, each in groupby(browsers, attrgetter("family"))]
     requests = [b"%d %d," % (line.path, line.family) for line in turns]
     runs = [
@@ -68,6 +71,11 @@ def packed(runs: Iterable[RequestRun]) -> bytes:
 
 def unpacked(data: bytes) -> list[RequestRun]:
     return list(map(RequestRun._make, PACKED.iter_unpack(data)))
+
+
+def _is_cycle(values: Sequence[int]) -> bool:
+    """Whether the values are one pattern, at least twice over."""
+    return any(values[length:] == values[:-length] for length in range(1, len(values) // 2 + 1))
 
 
 def _digest(requests: Iterable[bytes]) -> int:

@@ -26,6 +26,8 @@ ENOUGH_LINES = 8
 # A monitor mostly waits one of this many intervals between its requests.
 MONITOR_INTERVALS = 4
 SLOW_SECONDS = 60
+# No time zone is further from UTC.
+WIDEST_ZONE = 14 * HOUR
 # The accepted chance, at any one line, that a run of marks matches another file's by accident.
 CHANCE = 1e-13
 
@@ -91,7 +93,7 @@ def hours_ahead(ours: Sample, theirs: Sample) -> int:
     requests = defaultdict[int, set[LineKey]](set)
     for key in own.keys() & others.keys():
         hours, rest = divmod(own[key] - others[key], HOUR)
-        if hours and not rest:
+        if 0 < abs(hours) * HOUR <= WIDEST_ZONE and not rest:
             requests[hours].add(key[1:])
     for hours, found in requests.items():
         is_varied = len(found) >= ENOUGH_LINES and len({n[1] for n in found}) >= ENOUGH_FAMILIES

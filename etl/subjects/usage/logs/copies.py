@@ -29,8 +29,6 @@ from etl.subjects.usage.logs.tally import Chunk
 # Runs are taken from so many browsers' lines, if the first few chunks have them.
 LINES_FOR_RUNS, CHUNKS_FOR_RUNS = 500, 4
 BROWSER_LINE = re.compile(BROWSER + rb".*\n")
-# No time zone is further from UTC.
-WIDEST_ZONE = 14 * HOUR
 
 
 @dataclass
@@ -66,7 +64,7 @@ class Copies:
         `theirs` samples those lines, `whole` the log.
         """
         earlier, span = self.log.cursor.earlier, theirs.seconds
-        margin = 0 if earlier and not earlier.is_copy else WIDEST_ZONE
+        margin = 0 if earlier and not earlier.is_copy else similarity.WIDEST_ZONE
         near = self._others(range(span.start - margin, span.stop + margin))
         others = [each for each in near if _may_overlap(each, span)]
         sampled = [each for each in others if each.sample]
