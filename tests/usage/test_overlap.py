@@ -116,6 +116,19 @@ def test_table_and_the_same_sites_logs_are_refused_in_either_order(project, app,
     assert total(project) == counted
 
 
+def test_quiet_sites_table_and_logs_are_refused(project, app):
+    rows = steady(1, 1, offset=17)[::6]
+    insert(app, rows)
+    project.load(at(2))
+    write_log(project, rows)
+    project.settings["sources"]["www"] = {"paths": "access.log"}
+
+    with pytest.raises(EtlError, match="Source www seems to hold views"):
+        project.load(at(2))
+
+    assert total(project) == 24
+
+
 def test_logs_take_over_from_a_table_on_their_first_day(project, app):
     rows = steady(1, 6)
     insert(app, rows)

@@ -35,8 +35,8 @@ NEARLY_ALL = 0.9
 RARE_VIEWS = 3
 # Evidence needs this many telling agents, and this many for each agent that the other lacks.
 TELLING_AGENTS, COMMON_FOR_EACH_APART = 15, 5
-# Fewer views than this, at whole seconds, can agree by chance.
-TELLING_VIEWS = 100
+# Fewer views than this can agree by chance, or by a schedule if they end on the minute.
+TELLING_VIEWS, SCHEDULED_VIEWS = 10, 100
 # Earlier days are compared too, until there are so many views.
 VIEWS_COMPARED = 1000
 
@@ -132,7 +132,9 @@ class _Pair(NamedTuple):
         # A table that has left the settings may only have been renamed. A renamed log is known by
         # its files.
         has_log = LOGS_ADDRESS in (self.this.address, self.other.address)
-        fewest = TELLING_VIEWS if self.is_in_use or has_log else 1
+        is_off_minute = any((end := self.ours[day].last_time) and end.second for day in days)
+        telling = TELLING_VIEWS if is_off_minute else SCHEDULED_VIEWS
+        fewest = telling if self.is_in_use or has_log else 1
         compared = list(map(DayOverlap._make, rows))
         found = same_days(compared, self.ours, self.theirs, is_related, fewest)
         if not found.intersection(changed):
