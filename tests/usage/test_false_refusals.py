@@ -2,6 +2,7 @@
 
 import pytest
 
+from etl.errors import EtlError
 from etl.feeds.table import counters
 from tests.harness import CHROME, at
 from tests.usage.test_deletions import totals, traffic
@@ -54,6 +55,34 @@ def test_maintenance_beside_erasures(project, app):
         load_next_day(project, today, change)
 
     assert project.counts() == app.counts()
+
+
+@pytest.mark.usefixtures("no_waiting")
+def test_key_spares_the_wait_for_counters_that_lag(project, app, monkeypatch):
+    app.run(KEYS["serial"])
+    app.log_days(1, 5)
+    project.load(at(5, "23:00"))
+    monkeypatch.setattr(counters.Counters, "since", lambda *_: counters.Writes(0, 1, 0, True))
+
+    app.purge(at(2))
+    app.run("delete from viewlog where viewtime = %s", at(4))
+    app.log_days(6, 6)
+    project.load(at(6, "23:00"))
+
+    assert project.counts() == app.counts()
+
+
+@pytest.mark.parametrize("to", [-3, 3, 6])
+def test_row_with_the_highest_key_is_not_taken_for_new_when_it_moves(project, app, to):
+    app.run(KEYS["serial"])
+    app.log_days(2, 5)
+    app.log(at(1))
+    project.load(at(5, "23:00"))
+
+    app.run("update viewlog set viewtime = %s where viewtime = %s", at(to), at(1))
+
+    with pytest.raises(EtlError, match="seem to move forward"):
+        project.load(at(6, "23:00"))
 
 
 @pytest.mark.usefixtures("no_waiting")

@@ -39,6 +39,8 @@ class LastCensus(BaseModel):
     # The key's column, and its highest value on the newest day.
     key_column: str | None
     key: int | None
+    # Its highest value in the whole table.
+    key_ceiling: int | None = None
     counters: Counters | None
     # The rows that had come and gone, and that the counters had yet to show.
     lagging_inserts: int
@@ -128,6 +130,14 @@ class Evidence:
             max(old.surely_old - uncounted, 0), max(old.with_new_times - uncounted, 0)
         )
 
+    def has_only_new_keys(self, census: Census) -> bool:
+        """Whether each row after the last one counted has a key that the last load did not see."""
+        key, ceiling = self.key, self.last and self.last.key_ceiling
+        if not (key and ceiling and census.counted_to):
+            return False
+        lowest = key.lowest_after(census.counted_to)
+        return lowest is None or lowest > ceiling
+
     def for_next_load(self, census: Census, lost: Mapping[date, int]) -> LastCensus:
         came, gone, _ = self.balance(census, lost) or (0, 0, 0)
         skipped = [] if self.key else sorted(census.skipped)
@@ -139,6 +149,7 @@ class Evidence:
             undated_rows=census.undated_rows,
             key_column=self.key.column if self.key else None,
             key=self.key.highest_on(max(census.days)) if self.key and census.days else None,
+            key_ceiling=self.key.ceiling() if self.key else None,
             counters=self.log.counters,
             # A full census has found whatever the lag was hiding.
             lagging_inserts=came if skipped else 0,

@@ -10,7 +10,7 @@ from psycopg.sql import SQL, Composable, Identifier
 
 from etl.config.sources import TableSource
 from etl.db import sql
-from etl.feeds.calendar import DAY, start_of
+from etl.feeds.calendar import DAY, TICK, start_of
 from etl.feeds.ledger import Ledger
 from etl.feeds.table import snapshot
 from etl.feeds.table.time_bins import EARLIEST
@@ -49,13 +49,20 @@ class IncreasingKey:
         ).scalar_one()
         return highest
 
+    def ceiling(self) -> int | None:
+        """The highest key of any row, counted or not, so that the index alone can answer."""
+        query = 'select max(:"key") from :"table"'
+        highest: int | None = self._run(query, table=self.log.table.identifier).scalar_one()
+        return highest
+
+    def lowest_after(self, moment: datetime) -> int | None:
+        return self._lowest(self.log.between(self.zone, moment + TICK, None))
+
     def days_with_new_rows(self, days: Collection[date], ledger: Ledger) -> set[date]:
         """Those of the old `days` that may have been inserted into since the last load."""
         # Start from the last two days counted, to allow for transactions that were still open.
         latest = [day for day in ledger if ledger[day].source_rows][-2:]
-        # Without the sum, the planner would walk up the key's index from the table's first row.
-        query = 'select min(:"key" + 0) from :"relation" where :"range"'
-        lowest = self._run(query, range=self._on_days(latest[0], latest[-1])).scalar_one()
+        lowest = self._lowest(self._on_days(latest[0], latest[-1]))
         if lowest is None:
             return set(days)
         days = sorted(days)
@@ -81,6 +88,12 @@ class IncreasingKey:
             is_undated=SQL("({} is null or {})").format(log.time_column.identifier, too_early),
         )
         return OldKeys(*found.one())
+
+    def _lowest(self, time_range: Composable) -> int | None:
+        # Without the sum, the planner would walk up the key's index from the table's first row.
+        query = 'select min(:"key" + 0) from :"relation" where :"range"'
+        lowest: int | None = self._run(query, range=time_range).scalar_one()
+        return lowest
 
     def _on_days(self, first: date, last: date) -> Composable:
         start, end = start_of(first, self.zone), start_of(last + DAY, self.zone)

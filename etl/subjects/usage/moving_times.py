@@ -136,8 +136,16 @@ def _by_counters(
         is_possible = evidence.is_plain and unpurged > 0 and suspects.have_moved is None
         return is_possible and balance.gone_without_delete > 0
 
-    balance = evidence.balance(census, suspects.lost, lambda now: came_and_went(now) or went(now))
-    if not balance:
+    def is_suspect(balance: Balance) -> bool:
+        return came_and_went(balance) or went(balance)
+
+    if not (balance := evidence.balance(census, suspects.lost)):
+        return None
+    # There is no need to wait for the counters if every row that will be counted is surely new.
+    may_key_decide = is_suspect(balance) and suspects.have_moved is False and not has_late
+    if may_key_decide and evidence.has_only_new_keys(census):
+        return False
+    if not (balance := evidence.balance(census, suspects.lost, is_suspect)):
         return None
     if balance.updates and came_and_went(balance):
         return True

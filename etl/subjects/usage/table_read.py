@@ -71,7 +71,8 @@ def read(work: Work, name: str, known: Source | None, stored: Ledger) -> SourceC
 
 def _has_late(census: Census, stored: Ledger, kept: Mapping[date, int]) -> bool:
     """Whether a day has gained rows other than the open day's new ones."""
-    return any(
+    newest = max(stored, default=date.min)
+    return any(day < newest for day in census.days.keys() - stored.keys()) or any(
         (census.rows_on(day) if each.closed else kept.get(day, 0)) > each.source_rows
         for day, each in stored.items()
     )
