@@ -2,7 +2,7 @@
 
 import pytest
 
-from etl.feeds.table.purges import Load, Loss, LossHistory
+from etl.feeds.table.purges import DailyLoad, DayLoss, LossHistory
 from tests.usage.purge_simulation import FIRST_LOAD, GAPS, Site, at, day, first_loaded_on
 
 
@@ -11,8 +11,8 @@ def doubted(loads, lost):
     history, days, last = first_loaded_on(loads[0]), set(), -1
     for today in loads:
         rows = [lost(last, today, number) for number in range(min(last, today) + 1)]
-        losses = {day(number): Loss(each, each / 1000) for number, each in enumerate(rows)}
-        days |= history.add(Load(at(today + 3 / 24)), losses).doubted
+        losses = {day(number): DayLoss(each, each / 1000) for number, each in enumerate(rows)}
+        days |= history.add(DailyLoad(at(today + 3 / 24)), losses).doubted
         # As between two loads.
         history, last = LossHistory.model_validate_json(history.model_dump_json()), today
     return sorted((each - day(0)).days for each in days)
@@ -67,9 +67,9 @@ def test_purge_of_all_rows_that_each_load_finds_half_done_is_not_selective():
     history = first_loaded_on(40)
     for today in range(40, 100, 7):
         held = range(today - 37, today - 6)
-        losses = {day(n): Loss(500, 0.5) if n < today - 30 else Loss() for n in held}
+        losses = {day(n): DayLoss(500, 0.5) if n < today - 30 else DayLoss() for n in held}
 
-        assert not history.add(Load(at(today)), losses).doubted
+        assert not history.add(DailyLoad(at(today)), losses).doubted
 
 
 def test_purge_that_has_stopped_casts_no_more_doubt():
