@@ -14,7 +14,8 @@ ledger as (
         source_id,
         day - :days_back::integer as day,
         events,
-        source_rows,
+        -- The source has long since purged these days.
+        0 as source_rows,
         last_time - make_interval(days => :days_back) as last_time,
         true as closed,
         true as whole

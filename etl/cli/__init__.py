@@ -53,7 +53,7 @@ def etl(
 
 def main() -> None:
     # At Python's default of 700, garbage collection takes a fifth of the start-up time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     # Otherwise Python collects once more on exit, which takes as long again.
     atexit.register(gc.freeze)
     # Raised as an exception, the signal rolls work back and releases the embedded server.
