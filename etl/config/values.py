@@ -84,9 +84,7 @@ Identifier = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^
 class Section(BaseModel):
     """A table of the settings file. An unknown key is an error, with the nearest known one."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     @model_validator(mode="before")
     @classmethod
