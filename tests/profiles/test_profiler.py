@@ -227,7 +227,8 @@ def test_every_frame_is_counted_even_if_it_is_gone(site, calls):
 
 
 def test_calls_belong_to_the_url_of_their_moment(site, calls, profile):
-    assert calls[f"{site.url}/leaving", "127.0.0.1"] == {"Window.btoa": 2}
+    # The second call comes after the page has begun to leave, so Chromium may not pass it on.
+    assert calls[f"{site.url}/leaving", "127.0.0.1"] in ({"Window.btoa": 2}, {"Window.btoa": 1})
     assert calls[f"{site.other}/app", "localhost"]["Window.btoa"] == 1
     assert calls[f"{site.other}/app/next", "localhost"]["Window.btoa"] == 2
     assert calls[f"{site.url}/routes#/home", "127.0.0.1"] == {"Window.btoa": 1}

@@ -26,6 +26,8 @@ function instrument({ token, language, forwarding }) {
 
   // No wrapper sees `location.hash = route`, which this event follows at once.
   window.navigation?.addEventListener("currententrychange", tally.flush);
+  // Once the next page is on its way, Chromium may drop what this one sends.
+  window.navigation?.addEventListener("navigate", tally.flush);
 
   function parentsTally() {
     try {
