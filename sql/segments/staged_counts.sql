@@ -9,16 +9,11 @@ with staged as materialized (
     where segment is not null
 ),
 
--- By way of the facts: Citus cannot join a temporary table to the agents alone.
 agents as materialized (
     select
-        useragents.id,
-        useragents.digest
-    from warehouse.useragents
-    where useragents.id in (
-        select agent_views.useragent_id from warehouse.agent_views
-        where agent_views.source_id = :source_id and agent_views.day = any(:days::date[])
-    )
+        counted.id,
+        counted.digest
+    from :"counted_agents" as counted
 )
 
 select

@@ -9,14 +9,16 @@ from sqlalchemy import Connection
 
 from etl.db import sql
 
-STAGED_COUNTS = sql.Union("segments/staged_counts", [{}])
+FRAGMENTS = {
+    name: sql.Union(f"segments/{name}", [{}]) for name in ("staged_counts", "counted_agents")
+}
 
 
 def add(connection: Connection, statement: str, **values: Any) -> None:
     """Run a statement that adds staged counts to the breakdown, if any of them has a segment."""
     query = "select exists(select from pg_temp.staged_counts where segment is not null)"
     if sql.run_text(connection, query).scalar_one():
-        sql.run(connection, f"segments/{statement}", **values, staged_counts=STAGED_COUNTS)
+        sql.run(connection, f"segments/{statement}", **values, **FRAGMENTS)
 
 
 def clear(connection: Connection, source_id: int, days: Collection[date]) -> None:
@@ -44,7 +46,7 @@ def replace_whole_days(connection: Connection, source_id: int, days: Collection[
     if changed:
         clear(connection, source_id, changed)
         for statement in ("segments/add_snapshot", "segments/note_for_people"):
-            sql.run(connection, statement, source_id=source_id, days=list(changed))
+            sql.run(connection, statement, source_id=source_id, days=list(changed), **FRAGMENTS)
     return changed
 
 
