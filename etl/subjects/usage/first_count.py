@@ -19,8 +19,9 @@ LISTED = 5 * 366 * DAY
 def is_possible(log: ViewLog) -> bool:
     """Citus has no grouping sets, and segments may be read only after the census and a check."""
     with snapshot.reading(log.name):
-        is_plain = slices.has_pages(log.connection, log.table.identifier)
-    return is_plain and not log.source.segment_column
+        return not log.source.segment_column and slices.has_pages(
+            log.connection, log.table.identifier
+        )
 
 
 def read(
@@ -49,6 +50,7 @@ def read(
     facts.stage(warehouse, days, counts())
     census = Census(log.clock, zone).filled(bins).within(log.source)
     older = [whole_day(day, held) for day, held in census.days.items() if day < today - LISTED]
-    facts.stage_more(warehouse, recount(log, census, older, first_part=len(days) + 1))
-    time_ranges += older
+    if older:
+        facts.stage_more(warehouse, recount(log, census, older, first_part=len(days) + 1))
+        time_ranges += older
     return census, time_ranges, facts.Staged(warehouse, [each.day for each in time_ranges])
