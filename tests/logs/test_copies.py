@@ -72,11 +72,25 @@ def test_joined_copies_beside_their_parts_add_nothing_and_the_log_goes_on(site, 
     write(site, **{"1": SECOND, "2": FIRST})
     if not is_first_load:
         site.load()
-    write(site, all=THIRD + SECOND + FIRST, twice=gzip.compress(masked(FIRST + SECOND + SECOND)))
+    write(site, all=THIRD + SECOND + FIRST, twice=gzip.compress(FIRST + SECOND + SECOND))
     site.load()
     append(site.log, more := visits(at(3, "03:00"), at(3, "09:00")))
     site.load()
     assert site.counts("logs") == counted(FIRST, SECOND, THIRD, more)
+
+
+@pytest.mark.parametrize("verdict", ["copy", "new"])
+@pytest.mark.parametrize("is_first_load", [True, False])
+@pytest.mark.parametrize("before", [b"", THIRD], ids=["alone", "joined"])
+def test_log_that_differs_from_one_beside_it_only_in_addresses_is_not_guessed_at(
+    site, verdict, is_first_load, before
+):
+    write(site, a=FIRST)
+    if not is_first_load:
+        site.load()
+    write(site, b=before + FIRST.replace(b"203.0.113.9", b"198.51.100.77"))
+    confirm(site, verdict)
+    assert site.counts("logs") == counted(FIRST, before, FIRST * (verdict == "new"))
 
 
 EDITS = {

@@ -283,9 +283,14 @@ def test_repeated_request_or_monitors_lines_at_a_rotation_are_no_overlap(site):
     assert site.counts("logs") == counted(*map(b"".join, files))
 
 
-def test_excerpts_by_different_words_that_share_a_third_count_once(site):
+@pytest.mark.parametrize(
+    "words",
+    [(b"GET /[1-3]", b"GET /[3-5]"), (b"GET /[1-5]", b"GET /([6-9]|5[01])"), (b"Firefox", b"/7")],
+    ids=["a third", "one in twenty", "one browser's"],
+)
+def test_excerpts_by_different_words_count_the_lines_that_they_share_once(site, words):
     lines = split(visits(at(1), at(2), 40))
-    parts = [[n for n in lines if re.search(word, n)] for word in (b"GET /[1-3]", b"GET /[3-5]")]
+    parts = [[n for n in lines if re.search(word, n)] for word in words]
     for number, part in enumerate(parts):
         put(site, number, b"".join(part))
     confirm(site, "copy")
@@ -369,6 +374,25 @@ def test_real_log_counts_once_beside_its_excerpts_and_retimed_copies(site, share
         put(site, number, data)
     site.etl("load")
     assert site.counts("logs").total() == REAL_REQUESTS
+
+
+@pytest.mark.parametrize(
+    "words", [(b"Chrome", b"GET / "), (b"Googlebot", b"/articles"), (b"/blog", b'" 404 ')]
+)
+def test_real_logs_excerpts_that_share_a_few_lines_count_them_once(site, shared_data, words):
+    whole = gzip.decompress((shared_data / "access.log.gz").read_bytes())
+    for number, word in enumerate(words):
+        put(site, number, grep(word, whole))
+    confirm(site, "copy")
+    either = [n for n in split(whole) if n.endswith(b'"\n') and any(word in n for word in words)]
+    assert site.counts("logs").total() == len(either)
+
+
+def test_requests_that_are_repeated_at_once_and_reach_two_servers_count_with_no_question(site):
+    lines = split(by_time(WHOLE, *LINES[::20]))
+    put(site, "a", b"".join(lines[::2])), put(site, "b", b"".join(lines[1::2]))
+    site.load()
+    assert site.counts("logs") == counted(*lines)
 
 
 @pytest.mark.parametrize("share", [2, 50, 1000])

@@ -1,7 +1,7 @@
 """Tell an edited copy of a file from another server's log of the same hours.
 
-While both were written, a copy's lines are in its original, or the reverse. Two servers share only
-what a monitor asks of both, such as health checks, so that is no evidence.
+Two files that were cut from one log have a request at the same times, if both have it at all. Two
+servers get it at different times, unless a monitor asks both for it, so that is no evidence.
 """
 
 import math
@@ -18,9 +18,9 @@ from etl.feeds.files.sample import HOUR, Sample, SampledLine
 
 # The share of one file's lines that the other must have. An edit may have altered the rest.
 MOST_SHARED = 0.9
-# A file that was made from several needs only this share, if its requests are varied and match
-# this many times as often as they would at other times.
-LEAST_SHARED, TIMES_CHANCE, ENOUGH_FAMILIES = 0.2, 8, 3
+# Less will do if the lines are of several browsers, and match many times as often as by chance. A
+# visitor who asks twice in one second may reach two servers, so some share is needed.
+LEAST_SHARED, ENOUGH_FAMILIES, TIMES_CHANCE = 0.4, 3, 8
 # A browser's line counts as two.
 ENOUGH_LINES = 8
 # A monitor mostly waits one of this many intervals between its requests.
@@ -114,14 +114,16 @@ def may_be_part(part: Sample, whole: Sample) -> bool:
 
 
 def lacks(part: Lines, whole: Sample, enough: int) -> bool:
-    """Whether `whole` is known to lack at least `enough` of the lines, and too many for a copy."""
+    """Whether `whole` is known to lack `enough` of the lines, and to be no cut of the same log."""
     keys = _keys(part, BUT_FOR_VERSIONS) & _keys(whole, BUT_FOR_VERSIONS)
     # In a busy hour, a popular request is in any server's log every second.
     shared = {key[1:] if whole.hours[key[0] // HOUR].records > HOUR else key for key in keys}
     checked = {path for path, _ in monitors_in(whole)}
     count = sum(key[-2] not in checked for key in shared)
-    enough = max(enough, math.ceil(count * (1 / LEAST_SHARED - 1)))
-    return _lacks(part, whole, BUT_FOR_VERSIONS, enough)
+    apart = math.ceil(count * (1 / LEAST_SHARED - 1))
+    return _lacks(part, whole, BUT_FOR_VERSIONS, enough) and (
+        not apart or _lacks(_also_requested(part, whole), whole, BUT_FOR_VERSIONS, apart)
+    )
 
 
 def is_part(part: Lines, whole: Lines, monitors: Collection[Request]) -> bool:
@@ -206,7 +208,13 @@ def _differ_widely(one: Sample, other: Sample, match: Match) -> bool:
     return not shared or (_lacks(one, other, match, enough) and _lacks(other, one, match, enough))
 
 
-def _lacks(part: Lines, whole: Sample, match: Match, enough: int) -> bool:
+def _also_requested(lines: Iterable[SampledLine], other: Lines) -> list[SampledLine]:
+    """The lines whose request the other file has at any time."""
+    requests = set(map(request_of, other))
+    return [line for line in lines if request_of(line) in requests]
+
+
+def _lacks(part: Iterable[SampledLine], whole: Sample, match: Match, enough: int) -> bool:
     """Whether `whole` is known to lack so many different lines."""
     keys, span, lacking = _keys(whole, match), whole.seconds, set()
     for line in part:
@@ -253,7 +261,7 @@ def _is_part(part: Lines, whole: Lines, monitors: Collection[Request], match: Ma
     # A scanner may ask several servers at once, so browsers' lines must agree by themselves too.
     if _are_most(shared, lacking) and _are_most(*browsers):
         return True
-    return match is EXACTLY and _are_beyond_chance(browsers[0], browsers[1], whole)
+    return match is EXACTLY and _are_beyond_chance(shared, _also_requested(lacking, whole), whole)
 
 
 def _are_most(shared: list[SampledLine], lacking: list[SampledLine]) -> bool:
@@ -265,16 +273,17 @@ def _are_most(shared: list[SampledLine], lacking: list[SampledLine]) -> bool:
 
 
 def _are_beyond_chance(shared: list[SampledLine], lacking: list[SampledLine], whole: Lines) -> bool:
-    lines = shared + lacking
+    lines, families = shared + lacking, {line.family for line in shared if line.is_browser}
+    least = LEAST_SHARED if len(families) >= ENOUGH_FAMILIES else MOST_SHARED
     # A sample has only a part of a busy second, and so understates the chance.
-    if isinstance(whole, Sample) or len(shared) < LEAST_SHARED * len(lines):
+    if isinstance(whole, Sample) or len(shared) < least * len(lines):
         return False
     seconds = {line.second for line in lines}
     others = {(line.second, request_of(line)) for line in whole if line.second not in seconds}
     times, tries = Counter(request for _, request in others), len({second for second, _ in others})
     return (
         min(tries, len({line.second for line in shared})) >= ENOUGH_LINES
-        and len({line.family for line in shared}) >= ENOUGH_FAMILIES
+        and len(set(map(request_of, shared))) >= ENOUGH_FAMILIES
         and len(shared) >= TIMES_CHANCE * sum(times[request_of(line)] for line in lines) / tries
     )
 

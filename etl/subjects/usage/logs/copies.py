@@ -1,7 +1,8 @@
 """Find the lines of a log that its source has already counted from an edited copy.
 
-If the log contains all of another file, line for line, or one begins with the other's last lines,
-those lines are left out. Any other similarity is for the user to decide.
+If the log contains all of another file, or one begins with the other's last lines, those lines are
+left out. They may differ, as masked ones do, only if the log has replaced that file. Any other
+similarity is for the user to decide.
 """
 
 import re
@@ -12,9 +13,10 @@ from itertools import islice
 from pathlib import Path
 
 from etl.feeds.files import positions, request_runs, rotation, similarity
-from etl.feeds.files.fingerprint import overlap
+from etl.feeds.files.fingerprint import MARK_SIZE, marks_of, overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
+from etl.feeds.files.recognition import head_at
 from etl.feeds.files.request_runs import RequestRun
 from etl.feeds.files.sample import BROWSER, HOUR, Sample, SampledLine
 from etl.feeds.files.similarity import Lines, request_of
@@ -70,7 +72,7 @@ class Copies:
         sampled = [each for each in others if each.sample]
         old = [each for each in others if not each.sample]
         return (
-            Matches(self._contained(numbers, whole, [(n, [theirs, whole]) for n in sampled]))
+            self._contained(numbers, whole, [(n, [theirs, whole]) for n in sampled])
             or Matches(self._overlapped(numbers, whole, others))
             or self._at_other_times(numbers, theirs, near if margin else [])
             or self._similar(LineComparison(self.files, self.log, numbers, theirs), whole, sampled)
@@ -147,7 +149,7 @@ class Copies:
         ):
             known = [(other, [lines]) for other, lines in excerpts]
             contained = self._contained(comparison.numbers, whole, known)
-            return Matches(contained) or Matches(similar=[(other, None) for other, _ in excerpts])
+            return contained or Matches(similar=[(other, None) for other, _ in excerpts])
         # A file that was no excerpt does not become one by growing.
         originals, doubtful = comparison.originals_among(
             each
@@ -202,7 +204,7 @@ class Copies:
         numbers: LineNumbers,
         whole: Sample,
         others: Iterable[tuple[Position, Sequence[Lines]]],
-    ) -> list[tuple[Position, range]]:
+    ) -> Matches:
         """The files that the log has line for line. Each comes with lines by which to place it."""
         places = []
         for other, known in others:
@@ -220,11 +222,24 @@ class Copies:
                 is_near = lines.start < own.stop and own.start < lines.stop
                 if is_near and (part := narrowed(chunk, wanted)):
                     sample.add_all(self.files.tallier.tally([part]).summary.sample)
-        return [
-            (other, lines)
-            for (other, lines), (*_, sample) in zip(places, parts, strict=True)
-            if sample == other.sample.moved(lines.start - 1)
-        ]
+        found = Matches()
+        for (other, lines), (*_, sample) in zip(places, parts, strict=True):
+            if sample == other.sample.moved(lines.start - 1):
+                is_certain = self._has_bytes_of(other, lines) or self._has_replaced(other)
+                (found.contained if is_certain else found.similar).append((other, lines))
+        return found
+
+    @cached_property
+    def _marks(self) -> bytes:
+        return b"".join(marks_of(chunk.block.split(b"\n")[:-1]) for chunk in self.log.again())
+
+    def _has_bytes_of(self, other: Position, lines: range) -> bool:
+        return self._marks.startswith(other.fingerprint.opening, (lines.start - 1) * MARK_SIZE)
+
+    def _has_replaced(self, other: Position) -> bool:
+        """Whether the other file has gone. If it has not, the two may be different servers'."""
+        path = self.files.find(other)
+        return not path or path.absolute() == self.path.absolute() or head_at(path) != other.head
 
     def _has_new(self, numbers: LineNumbers, other: Position, lines: range) -> bool:
         """Whether the other file, if it is at `lines`, accounts for any of `numbers`."""

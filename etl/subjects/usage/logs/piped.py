@@ -3,10 +3,8 @@
 Unlike a file, what `tail` or `kubectl logs --since` gives may begin anywhere in what was read.
 """
 
-from functools import cached_property
-
 from etl.feeds.files import similarity
-from etl.feeds.files.fingerprint import MARK_SIZE, marks_of, overlap
+from etl.feeds.files.fingerprint import MARK_SIZE, overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
 from etl.feeds.files.sample import Sample
@@ -36,10 +34,6 @@ class PipedCopies(Copies):
             return found
         shared = (each for each in unplaced if self._shares_times(each, numbers, theirs))
         return Matches(similar=[(each, None) for each in shared], doubt=Doubt.NOT_ITS_END)
-
-    @cached_property
-    def _marks(self) -> bytes:
-        return b"".join(marks_of(chunk.block.split(b"\n")[:-1]) for chunk in self.log.again())
 
     def _end_of(self, other: Position) -> int | None:
         """The number of the pipe's line that is the other file's last, if those before it agree
