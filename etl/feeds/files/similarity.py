@@ -120,7 +120,8 @@ def lacks(part: Lines, whole: Sample, enough: int) -> bool:
     shared = {key[1:] if whole.hours[key[0] // HOUR].records > HOUR else key for key in keys}
     checked = {path for path, _ in monitors_in(whole)}
     count = sum(key[-2] not in checked for key in shared)
-    apart = math.ceil(count * (1 / LEAST_SHARED - 1))
+    # One line in common is usual among many servers, and not worth reading two files again.
+    apart = math.ceil(count * (1 / LEAST_SHARED - 1)) if count > 1 else 0
     return _lacks(part, whole, BUT_FOR_VERSIONS, enough) and (
         not apart or _lacks(_also_requested(part, whole), whole, BUT_FOR_VERSIONS, apart)
     )
