@@ -66,6 +66,5 @@ def main() -> None:
     except EtlError as error:
         from etl.cli import terminal  # Slow to import, and `--help` has no use for it.
 
-        for line in str(error).split("\n"):
-            terminal.warn(line)
+        terminal.warn(*str(error).split("\n"))
         sys.exit(error.exit_code)

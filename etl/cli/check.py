@@ -48,8 +48,7 @@ def check(
         terminal.print_result(Result(columns[:-1], [row[:-1] for row in rows]), form)
         for finding in findings:
             if finding.rows:
-                terminal.say("")
-                terminal.say(f"{finding}:")
+                terminal.say("", f"{finding}:")
                 terminal.print_result(finding.examples, form)
     else:
         terminal.print_result(Result(columns, rows), form)

@@ -46,8 +46,7 @@ def demo(
             _print_scan(context.folder, config)
         # As it was called, since after `make demo` it is not on the user's PATH.
         command = shlex.join([sys.argv[0], "--config", str(config), "report", "systems"])
-        terminal.say("")
-        terminal.say("Any other command runs against the demo like this:")
+        terminal.say("", "Any other command runs against the demo like this:")
         terminal.say(f"  {command}")
         if serve:
             with build.alive(context, settings):
@@ -67,6 +66,5 @@ def _print_scan(folder: Path, config: Path) -> None:
     page = Path(shutil.copytree(PAGE, folder / PAGE.name))
     with chdir(folder):
         result = findings.scan([page], audience)
-    terminal.say("")
-    terminal.say(f"`etl scan` checks code against these users. For the small page in {page}:")
+    terminal.say("", f"`etl scan` checks code against these users. For the small page in {page}:")
     scan.print_table(result, FINDINGS_SHOWN)

@@ -62,13 +62,11 @@ def dropping(
         terminal.print_data(to_json(summary.as_object(), indent=True) + "\n")
     else:
         terminal.print_result(Result(list(summary.counts), [list(summary.counts.values())]), form)
-    for note in summary.notes:
-        terminal.warn(note)
+    terminal.warn(*summary.notes)
 
 
 def _print(summary: DroppingSummary) -> None:
-    for sentence in summary.sentences():
-        terminal.say(sentence)
+    terminal.say(*summary.sentences())
     print_segments("Who runs it", summary.segments or [])
     print_first("Unlocked", summary.unlocked)
     print_section("Views by month", summary.views_by_month)

@@ -55,8 +55,7 @@ def targets(
             f"These cover {covered} of people's views ({found.covered:,} of {found.total:,})."
         )
         terminal.warn(f"Not covered: {_not_covered(found) or 'nobody'}.")
-    for note in given.notes:
-        terminal.warn(note)
+    terminal.warn(*given.notes)
     if not found.lines:
         raise EtlError(_unreachable(found))
 
@@ -78,8 +77,7 @@ def audience(
     with open_for_reading(read_settings(config)) as warehouse, warehouse.reading(0) as connection:
         text, notes = export(connection, options)
     terminal.print_data(text)
-    for note in notes:
-        terminal.warn(note)
+    terminal.warn(*notes)
 
 
 @app.command()
@@ -91,8 +89,7 @@ def browserslist(
     with open_for_reading(read_settings(config)) as warehouse, warehouse.reading(0) as connection:
         found = stats(connection, options)
     terminal.print_data(found.text())
-    for note in found.notes:
-        terminal.warn(note)
+    terminal.warn(*found.notes)
 
 
 def _not_covered(found: Targets) -> str:

@@ -3,7 +3,6 @@
 import sys
 from enum import StrEnum
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 import typer
 
@@ -21,9 +20,6 @@ from etl.cli.options import (
 from etl.cli.write_commands import ask_to, print_runs, runner_for
 from etl.config import Settings, read_settings
 from etl.config.sources import MOST_SEGMENTS
-from etl.config.values import zone_name
-from etl.db.warehouse import timezone_of
-from etl.errors import UsageError
 from etl.operations import load, timezone
 from etl.reporting.alerts import open_alerts
 from etl.reporting.ranges import RangeOptions
@@ -83,7 +79,7 @@ def import_file(
     """Bring in history from a CSV file, all of it or nothing. Importing again changes nothing."""
     settings, days = read_settings(config), RangeOptions.parse({"from": first, "to": last})
     choices = Choices(
-        _zone(zone) if zone else None,
+        timezone.named(zone) if zone else None,
         dates and dates.value,
         decimal and decimal.mark,
         days,
@@ -101,20 +97,12 @@ def import_file(
             _print_differences(importing)
 
 
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(zone_name(name))
-    except ValueError as error:
-        raise UsageError(f"--timezone: {error}.") from None
-
-
 def _import(settings: Settings, importing: Import) -> None:
     with runner_for(settings, "import", create=True) as runner:
         if runner.warehouse.is_new:
             terminal.say(f"Created a new warehouse in {runner.warehouse.place()}.")
         free_zone = timezone.settle(runner)
-        with runner.warehouse.reading() as connection:
-            zone = timezone_of(connection)
+        zone = runner.warehouse.zone()
         runner.progress("reading the file")
         importing.read(zone)
         if free_zone:
@@ -129,8 +117,7 @@ def _import(settings: Settings, importing: Import) -> None:
         importing.accepted = importing.differences
         _import(settings, importing)
         return
-    for alert in alerts:
-        terminal.warn(alert)
+    terminal.warn(*alerts)
     print_runs(runs)
 
 

@@ -92,8 +92,7 @@ def _describe(found: Candidates) -> None:
 
 
 def _say_of(heading: str, lines: Iterable[str]) -> None:
-    for line in (heading, *(f"   {each}" for each in lines), ""):
-        terminal.say(line)
+    terminal.say(heading, *(f"   {each}" for each in lines), "")
 
 
 def _choose(found: Candidates, may_ask: bool) -> Candidate:

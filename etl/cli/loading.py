@@ -25,9 +25,9 @@ from etl.feeds.files import Confirmation
 from etl.operations import load as loads
 from etl.operations import timezone
 from etl.operations.alerts import announce
-from etl.operations.catalog import sources_of, subject_named
+from etl.operations.catalog import SUBJECTS, sources_of
 from etl.operations.dry_run import dry_run_jobs, run_and_roll_back
-from etl.operations.reload import Reload
+from etl.operations.reload import Reload, sources_to_reload
 from etl.operations.runs import Run
 from etl.reporting.alerts import open_alerts
 from etl.reporting.ranges import RangeOptions, today
@@ -118,8 +118,7 @@ def print_dry_run(settings: Settings, jobs: Sequence[Job], days_shown: int = 0) 
                 terminal.print_result(result, Format.TABLE)
 
     def end() -> None:
-        for line in trial.alerts:
-            terminal.warn(line)
+        terminal.warn(*trial.alerts)
         terminal.say("This was a dry run, so nothing was stored.")
 
     print_runs(runs(), last=end)
@@ -129,12 +128,11 @@ def _print_alerts(warehouse: Warehouse, quiet: bool) -> None:
     # If the warehouse is what failed, the load has said so, and the next one will print them.
     with suppress(EtlError):
         if quiet:
-            lines = announce(warehouse)
+            terminal.warn(*announce(warehouse))
         else:
             with warehouse.reading() as connection:
                 lines = open_alerts(connection)
-        for line in lines:
-            terminal.warn(line)
+            terminal.warn(*lines)
 
 
 def reload(
@@ -158,8 +156,8 @@ def reload(
         if first or last or source or metric:
             raise UsageError("--timezone cuts every day of every source; give it alone.")
         with runner_for(settings, "reload") as runner:
-            print_outcome(timezone.change(runner, zone))
-            print_runs(loads.steps(runner, "usage"))
+            print_outcome(timezone.change(runner, timezone.named(zone)))
+            print_runs(run for subject in SUBJECTS for run in loads.steps(runner, subject))
         return
     days = RangeOptions.parse({"from": first, "to": last})
     if not (days.first_day and days.last_day):
@@ -167,8 +165,8 @@ def reload(
     if metric and source:
         raise UsageError("A metric has one source; give --metric without --source.")
     subject, chosen = ("metrics", [metric]) if metric else ("usage", named(source))
-    sources, rereaders = sources_of(subject), subject_named(subject).rereaders(settings)
-    names = Reload(subject, sources, rereaders=rereaders).choose(settings, chosen)
+    sources = sources_of(subject)
+    names = sources_to_reload(sources, settings, chosen)
     with runner_for(settings, "reload") as runner:
         timezone.settle(runner)
         with runner.work(subject) as work:
@@ -177,7 +175,7 @@ def reload(
             assert first_day and last_day
             if (first_day, last_day) != (days.first_day, days.last_day):
                 terminal.warn(f"The days to replace are {first_day} to {last_day}.")
-            reloading = Reload(subject, sources, first_day, last_day, rereaders)
+            reloading = Reload(subject, sources, first_day, last_day)
             losses = [loss for name in names for loss in reloading.preview(work, name)]
     if losses:
         columns = sources.loss_columns

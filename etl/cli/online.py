@@ -53,8 +53,7 @@ def online(
         terminal.print_result(formats.rows(answer), Format.TABLE)
         return
     terminal.print_data(formats.FORMATS[form].write(answer))
-    for note in answer.notes:
-        terminal.warn(note)
+    terminal.warn(*answer.notes)
 
 
 def watch(

@@ -111,8 +111,7 @@ def _print_scan(result: Scan, form: ScanFormat, notes: list[str], *, is_whole: b
         document = formats.as_json(result, notes) if is_json else formats.as_sarif(result)
         terminal.print_data(to_json(document, indent=True) + "\n")
         terminal.warn(wording.verdict(result))
-    for line in (*(each.reason for each in result.unread), *notes):
-        terminal.warn(line)
+    terminal.warn(*(each.reason for each in result.unread), *notes)
 
 
 def print_table(result: Scan, most: int | None) -> None:

@@ -10,7 +10,7 @@ import typer
 from etl.cli import terminal
 from etl.cli.options import Config, Format, Source, named
 from etl.config import read_settings
-from etl.db.warehouse import open_for_reading, timezone_of
+from etl.db.warehouse import open_for_reading
 from etl.operations import status as statuses
 from etl.operations.digest.record import DIGEST
 from etl.operations.prometheus import prometheus_text
@@ -48,8 +48,7 @@ def status(
     """Show how the loads are going. Exits 1 on a failure, a late load, a risk or an alert."""
     with open_for_reading(read_settings(config)) as warehouse:
         result = statuses.status(warehouse, named(source), ask=not offline)
-        with warehouse.reading() as connection:
-            zone = timezone_of(connection)
+        zone = warehouse.zone()
     if form is StatusFormat.TABLE:
         for row in result.records():
             _print_source(row, zone)
@@ -58,8 +57,7 @@ def status(
     else:
         terminal.print_result(result, Format(form))
     if form in (StatusFormat.TABLE, StatusFormat.PROMETHEUS):
-        for note in result.notes:
-            terminal.warn(note)
+        terminal.warn(*result.notes)
     if not statuses.is_healthy(result):
         raise typer.Exit(1)
 

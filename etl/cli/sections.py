@@ -18,8 +18,7 @@ def print_section(title: str, result: Result) -> None:
 
     Its notes are left to the command, which gives them once, at the end.
     """
-    terminal.say("")
-    terminal.say(title)
+    terminal.say("", title)
     terminal.print_result(replace(result, notes=[]), Format.TABLE)
 
 
@@ -31,8 +30,7 @@ def print_first(title: str, result: Result) -> None:
 
 def print_segments(title: str, segments: Sequence[Mapping[str, Any]]) -> None:
     if segments:
-        terminal.say("")
-        terminal.say(_of_first(title, SEGMENTS_SHOWN, len(segments)))
+        terminal.say("", _of_first(title, SEGMENTS_SHOWN, len(segments)))
         for segment in segments[:SEGMENTS_SHOWN]:
             terminal.say(in_the_way(segment))
 

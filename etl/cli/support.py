@@ -66,8 +66,7 @@ def support(
 
     sentences = wording.sentences(verdict)
     if form is Format.TABLE:
-        for sentence in sentences:
-            terminal.say(sentence)
+        terminal.say(*sentences)
         _print_tables(verdict)
     elif form is Format.JSON:
         whole = {"verdict": sentences[0]} | verdict.as_object()
@@ -75,8 +74,7 @@ def support(
     else:
         row = verdict.as_row()
         terminal.print_result(Result(list(row), [list(row.values())]), form)
-    for note in verdict.notes if form is Format.TABLE else (*sentences, *verdict.notes):
-        terminal.warn(note)
+    terminal.warn(*(verdict.notes if form is Format.TABLE else (*sentences, *verdict.notes)))
     if verdict.answer in ("no", "unsure"):
         raise typer.Exit(1)
 

@@ -22,12 +22,14 @@ LONGEST_TABLE = 2000
 LONGEST_CELL = 400
 
 
-def say(line: str) -> None:
-    _tell(line, sys.stdout)
+def say(*lines: str) -> None:
+    for line in lines:
+        _tell(line, sys.stdout)
 
 
-def warn(line: str) -> None:
-    _tell(line, sys.stderr)
+def warn(*lines: str) -> None:
+    for line in lines:
+        _tell(line, sys.stderr)
 
 
 def _tell(line: str, stream: TextIO) -> None:
@@ -82,8 +84,7 @@ def print_result(result: Result, form: Format, *, plain_numbers: bool = False) -
             _print_table(result.for_people(), plain_numbers)
     else:
         print_data(*(formats.json_text if form is Format.JSON else formats.csv_text)(result))
-    for note in result.notes:
-        warn(note)
+    warn(*result.notes)
 
 
 @contextmanager

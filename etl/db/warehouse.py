@@ -58,6 +58,10 @@ class Warehouse:
                 sql.configure(connection, **WRITING)
                 yield connection
 
+    def zone(self) -> ZoneInfo:
+        with self.reading() as connection:
+            return timezone_of(connection)
+
     def place(self) -> str:
         """Where the warehouse is, in words and without credentials."""
         if not self.settings.warehouse.url:

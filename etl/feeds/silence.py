@@ -25,18 +25,18 @@ LONGEST_SILENCE = 365 * DAY
 
 
 def update_alert(
-    connection: Connection, subject: str, name: str, ledger: Ledger, today: date
+    connection: Connection, subject: str, name: str, ledger: Ledger, today: date, options: str = ""
 ) -> None:
+    """`options` are appended to the `etl source retire` command that the remedy suggests."""
     busy = {day for day, stored in ledger.items() if stored.events and day <= today}
     if busy and today - max(busy) > LONGEST_SILENCE:
         return
     found = []
     if is_silent(busy, today):
-        option = "" if subject == "usage" else f" --subject {subject}"
         message = f"The source used to have rows regularly, and has none after {max(busy)}."
         remedy = (
             "Check that it is still written to, and is not a standby that has stopped; "
-            f"if it has ended, run `etl source retire {quote(name)}{option}`."
+            f"if it has ended, run `etl source retire {quote(name)}{options}`."
         )
         found.append(Alert(KIND, message, remedy, since=max(busy)))
     alerts.replace(connection, subject, name, [KIND], found)

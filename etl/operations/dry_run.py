@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-
-from sqlalchemy import Connection
 
 from etl.config import Settings
 from etl.config.settings import WarehouseSettings
@@ -16,18 +13,15 @@ from etl.db.connections import explained
 from etl.db.warehouse import Warehouse, connect, embedded_home, timezone_of
 from etl.errors import EtlError, UsageError
 from etl.operations import timezone
-from etl.operations.catalog import SUBJECTS
+from etl.operations.catalog import SUBJECTS, sources_of
 from etl.operations.runs import Run, explain
 from etl.reporting.alerts import open_alerts
 from etl.reporting.report import Result
-from etl.subjects.subject import Job, Outcome, Progress, Work
-
-BROWSERS_SHOWN = 10
+from etl.subjects.subject import Job, Progress, Work
 
 
 class DryRunJob(NamedTuple):
     run: Run
-    # For a job that counts views: the last days that it changed, and their top browsers.
     results: Sequence[Result] = ()
 
 
@@ -75,22 +69,11 @@ def _warehouse(settings: Settings) -> Iterator[Warehouse]:
 def _try_job(work: Work, job: Job, days_shown: int) -> list[DryRunJob]:
     try:
         with explained("Writing to the warehouse failed"), work.connection.begin_nested():
-            outcome: Outcome = job.run(work)
-            days = list(outcome.days) if job.subject == "usage" else []
-            results = [
-                _result(work.connection, "last_days", job.source, days, days_shown),
-                _result(work.connection, "top_browsers", job.source, days, BROWSERS_SHOWN),
-            ]
+            outcome, show = job.run(work), sources_of(job.subject).dry_run_results
+            results = list(show(work.connection, job.source, outcome.days, days_shown))
             # A commit would have dropped the temporary tables, and the next job makes its own.
             sql.run_text(work.connection, "discard temporary")
     except Exception as error:
         return [DryRunJob(Run(job, explain(error, job.source or job.subject)))]
     failed = [DryRunJob(Run(job, EtlError(outcome.failure)))] if outcome.failure else []
     return [DryRunJob(Run(job, outcome), [each for each in results if each.rows]), *failed]
-
-
-def _result(
-    connection: Connection, statement: str, source: str | None, days: list[date], most: int
-) -> Result:
-    rows = sql.run(connection, f"usage/{statement}", source=source, days=days, most=most)
-    return Result(list(rows.keys()), rows.all())

@@ -1,7 +1,7 @@
 """Replace a source's stored days with what it holds now: the one way to lower a count."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -12,8 +12,18 @@ from etl.feeds import alerts, ledger, sources
 from etl.feeds.calendar import DAY, TICK, day_of, days_from, start_of
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table.snapshot import with_retries
-from etl.subjects.subject import Job, Loss, Outcome, Recount, Rereader, Sources, Work
+from etl.subjects.subject import Job, Loss, Outcome, Recount, Sources, Work
 from etl.words import counted, span
+
+
+def sources_to_reload(sources: Sources, settings: Settings, named: Sequence[str]) -> list[str]:
+    """Those named, or else all tables, or failing those all logs."""
+    logs = sources.rereaders(settings)
+    if not (named or sources.names(settings)):
+        named = list(logs)
+    others = [name for name in named if name not in logs]
+    chosen = sources.choose(settings, others) if others or not named else []
+    return list(dict.fromkeys([*chosen, *named]))
 
 
 @dataclass(frozen=True)
@@ -24,19 +34,10 @@ class Reload:
     sources: Sources
     first: date = date.min
     last: date = date.max
-    rereaders: Mapping[str, Rereader] = field(default_factory=dict)
-
-    def choose(self, settings: Settings, named: Sequence[str]) -> list[str]:
-        """The sources to reload: those named, or else all tables, or failing those all logs."""
-        if not (named or self.sources.names(settings)):
-            named = list(self.rereaders)
-        others = [name for name in named if name not in self.rereaders]
-        chosen = self.sources.choose(settings, others) if others or not named else []
-        return list(dict.fromkeys([*chosen, *named]))
 
     def preview(self, work: Work, name: str) -> list[Loss]:
         """What reloading this source would lose. Stores nothing."""
-        if reread := self.rereaders.get(name):
+        if reread := self.sources.rereaders(work.settings).get(name):
             with work.connection.begin_nested() as savepoint:
                 losses, _ = reread(work, self.first, self.last)
                 savepoint.rollback()
@@ -97,7 +98,7 @@ class Reload:
         ]
 
     def _replace(self, work: Work, name: str, allowed: Mapping[date, int]) -> Outcome:
-        if reread := self.rereaders.get(name):
+        if reread := self.sources.rereaders(work.settings).get(name):
             losses, outcome = reread(work, self.first, self.last)
             _require_shown(name, losses, allowed)
             return outcome

@@ -31,14 +31,14 @@ def settle(runner: Runner) -> ZoneInfo | None:
 
 def settle_in(connection: Connection, wanted: str | None) -> ZoneInfo | None:
     zone = timezone_of(connection)
-    if wanted not in (None, zone.key):
+    if differs := wanted not in (None, zone.key):
         for subject in WITH_DAYS:
             locks.take(connection, subject.name)
     if not sql.run(connection, "feeds/has_days").scalar_one():
-        if wanted not in (None, zone.key):
+        if differs:
             sql.run_text(connection, SET_ZONE, timezone=wanted)
         return timezone_of(connection)
-    if wanted not in (None, zone.key):
+    if differs:
         raise UsageError(
             f"The settings say {wanted}, but the stored days were cut in {zone}, and a day's count "
             "cannot be split afterwards; set the zone back, or run "
@@ -47,12 +47,15 @@ def settle_in(connection: Connection, wanted: str | None) -> ZoneInfo | None:
     return None
 
 
-def change(runner: Runner, name: str) -> Outcome:
-    """Count every subject's days again in the named zone, all or nothing."""
+def named(option: str) -> ZoneInfo:
     try:
-        zone = ZoneInfo(zone_name(name))
+        return ZoneInfo(zone_name(option))
     except ValueError as error:
         raise UsageError(f"--timezone: {error}.") from None
+
+
+def change(runner: Runner, zone: ZoneInfo) -> Outcome:
+    """Count every subject's days again in `zone`, all or nothing."""
 
     def recount_all(work: Work) -> Outcome:
         for subject in WITH_DAYS:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from etl.config import Settings
-from etl.db.warehouse import open_for_writing, timezone_of
+from etl.db.warehouse import Warehouse, open_for_writing
 from etl.operations import alerts, load, timezone
 from etl.operations.digest import mailing
 from etl.operations.digest.record import DIGEST
@@ -69,7 +69,7 @@ def _main(
     for number in STOP_SIGNALS:
         signal.signal(number, _interrupt_once)
     try:
-        for message in _mail(settings) if subject == DIGEST else _load(settings, subject, sources):
+        for message in _work(settings, subject, sources):
             # A load outlives a scheduler that was killed.
             with suppress(BrokenPipeError):
                 outbox.send(message)
@@ -85,41 +85,36 @@ def _interrupt_once(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _load(settings: Settings, subject: str, sources: Collection[str | None]) -> Iterator[Message]:
-    try:
-        jobs = [job for job in load.plan(settings, subject) if job.source in sources]
-        with open_for_writing(settings) as warehouse:
-            runner = Runner(warehouse, "load")
-            with runner.preparing(jobs):
-                timezone.settle(runner)
-            with warehouse.reading() as connection:
-                zone = timezone_of(connection)
-            yield zone
-            for run in load.load(runner, jobs):
-                label = run.job.source or run.job.subject
-                if not isinstance(run.result, Outcome):
-                    yield LogMessage(str(run.result), True)
-                    continue
-                # The source counts as loaded even if its checks fail: a retry would hide that from
-                # `etl status`.
-                if run.job in jobs:
-                    yield Loaded(run.job.source)
-                yield LogMessage(f"{label}: {run.result.summary}.")
-                for warning in run.result.warnings:
-                    yield LogMessage(f"{label}: warning: {warning}", True)
-            yield from (LogMessage(alert, True) for alert in alerts.announce(warehouse))
-    except Exception as error:
-        yield LogMessage(str(explain(error, subject)), True)
-
-
-def _mail(settings: Settings) -> Iterator[Message]:
+def _work(settings: Settings, subject: str, sources: Collection[str | None]) -> Iterator[Message]:
     try:
         with open_for_writing(settings) as warehouse:
-            with warehouse.reading() as connection:
-                zone = timezone_of(connection)
-            yield zone
-            if done := mailing.send_once(warehouse, when_due=True):
-                yield LogMessage(done)
-        yield Loaded(None)
+            yield from _mail(warehouse) if subject == DIGEST else _load(warehouse, subject, sources)
     except Exception as error:
-        yield LogMessage(str(explain(error, "the digest")), True)
+        yield LogMessage(str(explain(error, f"the {work_of(subject)}")), True)
+
+
+def _load(warehouse: Warehouse, subject: str, sources: Collection[str | None]) -> Iterator[Message]:
+    jobs = [job for job in load.plan(warehouse.settings, subject) if job.source in sources]
+    runner = Runner(warehouse, "load")
+    with runner.preparing(jobs):
+        timezone.settle(runner)
+    yield warehouse.zone()
+    for run in load.load(runner, jobs):
+        label = run.job.source or run.job.subject
+        if not isinstance(run.result, Outcome):
+            yield LogMessage(str(run.result), True)
+            continue
+        # It counts as loaded even if its checks fail: a retry would hide that from `etl status`.
+        if run.job in jobs:
+            yield Loaded(run.job.source)
+        yield LogMessage(f"{label}: {run.result.summary}.")
+        for warning in run.result.warnings:
+            yield LogMessage(f"{label}: warning: {warning}", True)
+    yield from (LogMessage(alert, True) for alert in alerts.announce(warehouse))
+
+
+def _mail(warehouse: Warehouse) -> Iterator[Message]:
+    yield warehouse.zone()
+    if done := mailing.send_once(warehouse, when_due=True):
+        yield LogMessage(done)
+    yield Loaded(None)

@@ -16,7 +16,7 @@ from etl.errors import EtlError, UsageError
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.sources import Source
 from etl.feeds.table.census import Census
-from etl.reporting.report import Report
+from etl.reporting.report import Report, Result
 
 Progress = Callable[[str], None]
 # Sundays at 03:00.
@@ -112,6 +112,8 @@ class Recount(Protocol):
 
 # Takes a zone and a first and last day, and recounts them, always from the same snapshot.
 Recounter = Callable[[ZoneInfo, date, date], Recount]
+# Replaces a range of days from a source's files. Returns the losses and the outcome.
+Rereader = Callable[[Work, date, date], tuple[list[Loss], Outcome]]
 
 
 class Sources(ABC):
@@ -142,6 +144,16 @@ class Sources(ABC):
     def recounting(self, work: Work, name: str) -> AbstractContextManager[Recounter]:
         """Open the source for recounting. Raises if the settings now point to a different one."""
 
+    def rereaders(self, settings: Settings) -> Mapping[str, Rereader]:
+        """The other sources that a reload can read again, from their files, by name."""
+        return {}
+
+    def dry_run_results(
+        self, connection: Connection, name: str | None, days: Sequence[date], days_shown: int
+    ) -> Iterable[Result]:
+        """What a dry run shows of the `days` that it has just loaded."""
+        return ()
+
     def refusal(self, settings: Settings, name: str | None) -> str:
         """The message for a `name` that is not among `names`, or for having no source at all."""
         names = self.names(settings)
@@ -159,8 +171,6 @@ class Sources(ABC):
         return list(dict.fromkeys(named or names))
 
 
-# Replaces a range of days from a source's files. Returns the losses and the outcome.
-Rereader = Callable[[Work, date, date], tuple[list[Loss], Outcome]]
 # Takes the settings, a source's name, a zone, its ledger, a clock (or None) and a time limit.
 # Last come the rows by day that it may take on trust, so long as it finds others on both sides.
 CensusTaker = Callable[
@@ -189,8 +199,6 @@ class Subject:
     prepare: Callable[[Connection], None] = lambda _: None
     # What a reload, a change of zone and a confirmation work on.
     sources: Sources | None = None
-    # The sources that a reload reads again from their files, by name.
-    rereaders: Callable[[Settings], Mapping[str, Rereader]] = lambda _: {}
     # Whether the subject is set up, for one that may have neither jobs nor sources.
     is_in_use: Callable[[Connection, Settings], bool] = lambda *_: False
     # For a subject that is fed without loads: why it is not being fed in full, if so.

@@ -11,7 +11,7 @@ from etl.errors import EtlError
 from etl.feeds import ledger, sources
 from etl.feeds.ledger import Ledger
 from etl.feeds.table import identity, states
-from etl.subjects.metrics import NAME, store
+from etl.subjects.metrics import NAME, OPTION, store
 from etl.subjects.metrics.days import NOTHING, StoredDay
 from etl.subjects.metrics.reader import MetricReader, SourceTotals, open_reader
 from etl.subjects.metrics.rule import MetricPlan, plan_days
@@ -85,9 +85,8 @@ def _verify_move(
     ]
     # Days that had lost rows at the old address are no evidence about the new one.
     held = {day: each for day, each in days.items() if each.source_rows >= each.events}
-    options = f" --subject {NAME}"
     shared = held if any(each.events for each in held.values()) else days
-    identity.verify_move(known, address, shared, totals.census, edited=edited, options=options)
+    identity.verify_move(known, address, shared, totals.census, edited=edited, options=OPTION)
 
 
 def _verify_new_name(work: Work, name: str, definition: str) -> None:
@@ -96,6 +95,6 @@ def _verify_new_name(work: Work, name: str, definition: str) -> None:
         if old not in work.settings.metrics:
             raise EtlError(
                 f"It has the query of {old}, which has left the settings; to keep that history run "
-                f"`etl source rename {quote(old)} {quote(name)} --subject {NAME}`, or to start "
-                f"afresh, `etl source retire {quote(old)} --subject {NAME}`."
+                f"`etl source rename {quote(old)} {quote(name)}{OPTION}`, or to start "
+                f"afresh, `etl source retire {quote(old)}{OPTION}`."
             )

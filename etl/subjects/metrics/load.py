@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from etl.feeds import alerts, ledger, silence, sources
 from etl.feeds.table import snapshot, states
-from etl.subjects.metrics import NAME, disputes, ledger_days, store
+from etl.subjects.metrics import NAME, OPTION, disputes, ledger_days, store
 from etl.subjects.metrics.comparison import MetricComparison, open_comparison
 from etl.subjects.metrics.days import StoredDay
 from etl.subjects.subject import Outcome, Work
@@ -62,8 +62,8 @@ def _raise_alerts(comparison: MetricComparison, source_id: int, judged: states.J
     alerts.clear(connection, NAME, name, [lost.kind], healed)
     if lost.days:
         alerts.add(connection, NAME, name, lost)
-    today = comparison.totals.census.today
-    silence.update_alert(connection, NAME, name, ledger.read(connection, source_id), today)
+    days, today = ledger.read(connection, source_id), comparison.totals.census.today
+    silence.update_alert(connection, NAME, name, days, today, OPTION)
 
 
 def _warnings(comparison: MetricComparison) -> Iterator[str]:

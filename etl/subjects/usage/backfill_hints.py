@@ -56,7 +56,7 @@ def fill_in(
 
     work.progress("filling in the hints")
     staged = snapshot.with_retries(connection, count_again)
-    losing = {*staged.losses(source_id, days, [True] * len(days))}
+    losing = {*staged.losses(source_id, days)}
     losing.update(segments.losses(connection, source_id, days, days))
     chosen = [
         views == stored[day].events and day not in losing

@@ -44,25 +44,17 @@ class Staged:
         found: dict[int, int] = dict(sql.run(self.connection, "usage/staged_totals").all())
         return [found.get(number, 0) for number in range(1, len(self.days) + 1)]
 
-    def losses(
-        self, source_id: int, days: Collection[date], chosen: Sequence[bool]
-    ) -> dict[date, int]:
-        """By day, the views that agents would lose if the `chosen` parts replaced `days`."""
+    def losses(self, source_id: int, days: Collection[date]) -> dict[date, int]:
+        """By day, the views that agents would lose if these counts replaced `days`."""
         if not days:
             return {}
-        rows = sql.run(
-            self.connection,
-            "usage/losses",
-            source_id=source_id,
-            days=list(days),
-            mark=hinted.MARK,
-            part_days=self._days_of(chosen),
-        )
-        return dict(rows.all())
+        values = {"days": list(days), "mark": hinted.MARK, "part_days": list(self.days)}
+        return dict(sql.run(self.connection, "usage/losses", source_id=source_id, **values).all())
 
     def store(self, source_id: int, chosen: Sequence[bool], replacing: Collection[date]) -> None:
         """Add the chosen parts to the facts, after clearing the days that they replace."""
-        connection, part_days = self.connection, self._days_of(chosen)
+        connection = self.connection
+        part_days = [day if wanted else None for day, wanted in zip(self.days, chosen, strict=True)]
         if days := sorted(set(filter(None, part_days))):
             self.require_agents(source_id, part_days)
         if replacing:
@@ -85,9 +77,6 @@ class Staged:
             f"The source's agent column {problem}, so nothing was stored; "
             "set agent_column to the one that has the User-Agent header."
         )
-
-    def _days_of(self, chosen: Sequence[bool]) -> list[date | None]:
-        return [day if wanted else None for day, wanted in zip(self.days, chosen, strict=True)]
 
 
 def stage(connection: Connection, days: Sequence[date], counts: Iterable[AgentCounts]) -> Staged:

@@ -7,6 +7,8 @@ from datetime import date, datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import Connection
+
 from etl.config import Settings
 from etl.db import sql
 from etl.errors import EtlError
@@ -15,7 +17,8 @@ from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table import census_plan, states
 from etl.feeds.table.census import Census, whole_day
 from etl.feeds.table.viewlog import ViewLog, open_view_log
-from etl.subjects.subject import Loss, Recounter, Sources, Work
+from etl.reporting.report import Result
+from etl.subjects.subject import Loss, Recounter, Rereader, Sources, Work
 from etl.subjects.usage import (
     LOGS_ADDRESS,
     NAME,
@@ -33,12 +36,26 @@ from etl.subjects.usage.segments import store as segments
 from etl.subjects.usage.segments.column_check import check_column
 from etl.words import counted
 
+BROWSERS_SHOWN = 10
+
 
 class ViewLogs(Sources):
     noun, unit = "table source", "view"
 
     def names(self, settings: Settings) -> list[str]:
         return list(settings.table_sources())
+
+    def rereaders(self, settings: Settings) -> dict[str, Rereader]:
+        from etl.subjects.usage.logs.reload import reload
+
+        return {name: partial(reload, name) for name in settings.log_sources()}
+
+    def dry_run_results(
+        self, connection: Connection, name: str | None, days: Sequence[date], days_shown: int
+    ) -> Iterator[Result]:
+        for statement, most in (("last_days", days_shown), ("top_browsers", BROWSERS_SHOWN)):
+            rows = sql.run(connection, f"usage/{statement}", source=name, days=[*days], most=most)
+            yield Result(list(rows.keys()), rows.all())
 
     def refusal(self, settings: Settings, name: str | None) -> str:
         logs = settings.log_sources()
@@ -113,11 +130,10 @@ class _ViewLogRecount:
         counts = recount(log, self.census, time_ranges, with_segments=True)
         self.staged = facts.stage(work.connection, days, counts)
         self.events = dict(zip(days, self.staged.totals, strict=True))
-        self.everything = [True] * len(days)
 
     def losses(self, days: Collection[date]) -> Mapping[date, int]:
         """Lost views, agent by agent, so anonymising counts even if the day's total stands."""
-        of_agents = Counter(self.staged.losses(self.source_id, days, self.everything))
+        of_agents = Counter(self.staged.losses(self.source_id, days))
         return of_agents | segments.losses(
             self.work.connection, self.source_id, days, self.staged.days
         )
@@ -130,7 +146,7 @@ class _ViewLogRecount:
         return states.judge(self.census, earlier, self.events, retention_days, thinned).days
 
     def store(self, replaced: Collection[date], days: Collection[date]) -> None:
-        self.staged.store(self.source_id, self.everything, replaced)
+        self.staged.store(self.source_id, [True] * len(self.events), replaced)
         overlap.verify_against_imports(self.work, self.name, self.events)
         if self.change:
             self.change.follow_reload(self.work, replaced, self.events)

@@ -4,7 +4,7 @@ from functools import partial
 
 from etl.config import Settings
 from etl.db import citus
-from etl.subjects.subject import WEEKLY, Job, Outcome, Rereader, Subject, Work
+from etl.subjects.subject import WEEKLY, Job, Outcome, Subject, Work
 from etl.subjects.usage import (
     NAME,
     UNNAMED_LOGS,
@@ -47,12 +47,6 @@ def _load_logs(work: Work, name: str) -> Outcome:
     return outcome
 
 
-def rereaders(settings: Settings) -> dict[str, Rereader]:
-    from etl.subjects.usage.logs.reload import reload
-
-    return {name: partial(reload, name) for name in settings.log_sources()}
-
-
 SUBJECT = Subject(
     NAME,
     jobs,
@@ -63,7 +57,6 @@ SUBJECT = Subject(
     rebuild=rebuild,
     prepare=citus.finish_commits,
     sources=sources.ViewLogs(),
-    rereaders=rereaders,
     merge=merge,
     after_deletion=agents.drop_unused,
     census=sources.take_census,

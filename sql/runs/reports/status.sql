@@ -98,10 +98,7 @@ keeping as (
         merged.*,
         case
             when merged.retention < merged.held then 'setting'
-            when
-                merged.subject = 'usage'
-                and report.purge_has_begun(merged.source, merged.oldest_held)
-                then 'observed'
+            when report.purge_has_begun(merged.source, merged.oldest_held) then 'observed'
             when merged.retention is not null then 'setting'
             when merged.held is not null then 'at least'
         end as purge_basis

@@ -97,7 +97,7 @@ class Import:
         connection, counts = work.connection, self.read(work.zone)
         work.progress("storing the counts")
         staged = facts.stage(connection, list(counts.days), counts.by_agent(days))
-        lost = staged.losses(source_id, days.keys() & stored.keys(), [True] * len(counts.days))
+        lost = staged.losses(source_id, days.keys() & stored.keys())
         known = days.keys() & stored.keys()
         renamed = segments.losses(connection, source_id, known, staged.days, by_name=True)
         actions = rule.judge(days, stored, lost)
