@@ -28,20 +28,15 @@ create table warehouse.metric_revisions (
 
 create index on warehouse.metric_revisions (source_id, day);
 
--- etl.subjects.metrics.days.Stored describes the columns.
+-- etl.subjects.metrics.days.StoredDay describes the columns.
 alter table warehouse.metric_days
     add column total numeric not null default 0,
-    add column frozen boolean not null default false,
+    add column frozen boolean,
     add column disputed boolean not null default false,
     add column declined numeric;
-
--- Whether its last load took its source's retention_days, and so left the days past that alone.
-alter table warehouse.metrics add column inherited_retention boolean not null default false;
 """
 
 STORED_DAYS = """
-update warehouse.metrics set inherited_retention = true;
-
 update warehouse.metric_days set frozen = true
 from warehouse.days
 inner join warehouse.metrics on days.source_id = metrics.source_id

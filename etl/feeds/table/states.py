@@ -59,7 +59,7 @@ def judge(
     latest = max([until, *census.days])
     if latest == bounds.last_day < census.today:
         latest += DAY
-    known, withdrawn = _before_the_clock_ran_ahead(census, ledger, latest)
+    known, withdrawn = before_the_clock_ran_ahead(census, ledger, latest)
     # Where the last load left off.
     edge = next((day for day in known if not known[day].closed), max(known, default=None))
     purged = last_day_expired(census, retention_days) if retention_days else oldest_day(census)
@@ -131,19 +131,20 @@ def last_day_purged(census: Census, ledger: Ledger, retention_days: int | None) 
     return max(oldest if has_purged else date.min, last_day_expired(census, retention_days))
 
 
-def _before_the_clock_ran_ahead(
+def before_the_clock_ran_ahead(
     census: Census, ledger: Ledger, latest: date
 ) -> tuple[Ledger, list[date]]:
-    """Reopen the days that a future-dated row had closed.
+    """Reopen the days from `latest` on, if only a future date had closed them.
 
-    Returns the ledger and the days removed.
+    Returns the ledger, and the empty days removed from it.
     """
     later = [stored for stored in ledger.values() if stored.day > latest]
     ahead = [stored for stored in later if stored.events]
-    if not ahead or ahead[0].day <= census.today:
+    if not later or (ahead or later)[0].day <= census.today:
         return ledger, []
     empty = [stored for stored in later if not stored.events]
-    if ahead[0].closed and not (len(empty) > len(ahead) and all(each.whole for each in empty)):
+    was_leap = len(empty) > len(ahead) and all(each.whole for each in empty)
+    if ahead and ahead[0].closed and not was_leap:
         # The later days hold ordinary traffic, so the clock was right then and is wrong now.
         return ledger, []
     known = {

@@ -52,10 +52,11 @@ def open_comparison(work: Work, name: str) -> Iterator[MetricComparison]:
             _verify_move(known, reader.address, days, stored, totals)
         else:
             _verify_new_name(work, name, totals.definition)
-        held = stored
-        if known and store.inherited_retention(work.connection, known.id):
-            past = states.last_day_expired(totals.census, reader.source.retention_days)
-            held = {d: each._replace(frozen=each.frozen or d <= past) for d, each in stored.items()}
+        past = states.last_day_expired(totals.census, reader.source.retention_days)
+        held = {
+            day: each._replace(frozen=day <= past) if each.frozen is None else each
+            for day, each in stored.items()
+        }
         plan = plan_days(held, totals, metric.retention_days)
         yield MetricComparison(
             work, name, metric.retention_days, additive, reader, days, stored, totals, plan

@@ -20,7 +20,8 @@ class StoredDay(NamedTuple):
     # The sum of all its values, whatever their units. Used only to tell whether the day has fallen.
     total: Decimal = Decimal(0)
     # The day was kept through a purge or a restore, and will never follow the source again.
-    frozen: bool = False
+    # None if version 0.1 stored it, which froze the days past its source's own retention_days.
+    frozen: bool | None = False
     # The day was kept for a reason that no purge explains, so an alert names it.
     disputed: bool = False
     # The digest of the figures that were last declined: 0 for no rows.

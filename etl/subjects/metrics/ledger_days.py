@@ -1,6 +1,7 @@
-"""Update a metric's ledger from its plan, with the day states of `feeds.table.states`."""
+"""Tell `feeds.table.states` what only a metric's plan knows of its days."""
 
 from datetime import date
+from itertools import takewhile
 
 from etl.feeds.calendar import DAY, day_of, days_from
 from etl.feeds.ledger import Day, Ledger
@@ -13,16 +14,23 @@ from etl.subjects.metrics.rule import MetricPlan
 def judge(
     ledger: Ledger, plan: MetricPlan, totals: SourceTotals, retention_days: int | None
 ) -> states.JudgedDays:
-    """Decide the days' states.
-
-    A metric's days also close by the clock, so a quiet day is a zero.
-    """
-    census, kept = totals.census, {*plan.kept}
-    known, withdrawn = _up_to_today(ledger, census.today)
-    known = {day: _with_counts(each, plan, totals) for day, each in known.items()}
-    edge = max(known, default=date.min)
+    """The days' states. A metric's days also close by the clock, so a quiet day is a zero."""
+    census, kept, today = totals.census, {*plan.kept}, totals.census.today
+    known, withdrawn = states.before_the_clock_ran_ahead(census, ledger, today)
+    # The first days were doubted only for a purge, which retention_days may now rule out.
+    first_days = takewhile(lambda day: not (known[day].whole or day in kept), known)
+    expired = states.last_day_expired(census, retention_days)
+    whole = {day: True for day in first_days if retention_days and day > expired}
+    if withdrawn and today - DAY in known and known[today - DAY].whole:
+        # The clock that ran ahead may have made today look older than retention_days.
+        whole[today] = True
     # A day that is kept before it is over may have lost rows that no load saw.
-    known |= {day: known[day]._replace(whole=False) for day in kept if not known[day].closed}
+    whole |= {day: False for day in kept if not known[day].closed}
+    known = {
+        day: _with_counts(each, plan, totals)._replace(whole=whole.get(day, each.whole))
+        for day, each in known.items()
+    }
+    edge = max(known, default=date.min)
     until, doubted = _last_day_heard(totals), set[date]()
     if resumed := _resumed(plan, totals):
         # After a restore, nothing is known until rows resume.
@@ -31,22 +39,12 @@ def judge(
     horizon = retention_days
     if known and not retention_days and (until - edge).days in (0, 1):
         # Assume that no purge fits between two nightly loads, however few rows are left to show it.
-        horizon = (census.today - edge).days + 1
+        horizon = (today - edge).days + 1
     judged = states.judge(census, known, {}, horizon, doubted, until=until)
-
-    gone = [*withdrawn, *judged.withdrawn]
     after = known | {each.day: _with_counts(each, plan, totals) for each in judged.days}
-    after = {day: after[day] for day in sorted(after.keys() - judged.withdrawn)}
-    if retention_days:
-        # The first days were doubted only because a purge could not be ruled out. Now it can.
-        expired = states.last_day_expired(census, retention_days)
-        for day, each in after.items():
-            if each.whole or day in kept:
-                break
-            if day > expired and day not in doubted:
-                after[day] = each._replace(whole=True)
-    changed = [each for day, each in after.items() if each != ledger.get(day) or day in gone]
-    return states.JudgedDays(changed, gone, judged.lost)
+    gone = {*withdrawn, *judged.withdrawn}
+    changed = [after[day] for day in sorted(after.keys() - gone) if after[day] != ledger.get(day)]
+    return states.JudgedDays(changed, sorted(gone), judged.lost)
 
 
 def _with_counts(day: Day, plan: MetricPlan, totals: SourceTotals) -> Day:
@@ -54,22 +52,6 @@ def _with_counts(day: Day, plan: MetricPlan, totals: SourceTotals) -> Day:
         return day
     rows = totals.days.get(day.day, NOTHING).rows
     return day._replace(events=planned.events, source_rows=rows, last_time=planned.last_time)
-
-
-def _up_to_today(ledger: Ledger, today: date) -> tuple[Ledger, list[date]]:
-    """Remove the quiet days that a clock running ahead had closed.
-
-    Returns the ledger and those days.
-    """
-    ahead = [day for day in ledger if day > today]
-    if not ahead or any(ledger[day].events for day in ahead):
-        return ledger, []
-    known = {day: each for day, each in ledger.items() if day <= today}
-    if today in known:
-        # That clock may also have made today look older than retention_days.
-        is_whole = any(known[day].whole for day in (today - DAY, today) if day in known)
-        known[today] = known[today]._replace(closed=False, whole=is_whole)
-    return known, ahead
 
 
 def _last_day_heard(totals: SourceTotals) -> date:

@@ -48,7 +48,6 @@ def _write_days(comparison: MetricComparison, source_id: int) -> states.JudgedDa
         if day in days or (each != comparison.stored.get(day) and day not in judged.withdrawn)
     }
     store.write(connection, source_id, days.values())
-    store.end_inherited_retention(connection, source_id)
     return judged
 
 

@@ -43,17 +43,6 @@ def describe(
     )
 
 
-def inherited_retention(connection: Connection, source_id: int) -> bool:
-    """Whether the metric's last load used its source's retention_days, and so froze older days."""
-    query = "select inherited_retention from warehouse.metrics where source_id = :id"
-    return bool(sql.run_text(connection, query, id=source_id).scalar())
-
-
-def end_inherited_retention(connection: Connection, source_id: int) -> None:
-    statement = "update warehouse.metrics set inherited_retention = false where source_id = :id"
-    sql.run_text(connection, statement, id=source_id)
-
-
 def stage(connection: Connection, figures: Iterable[Sequence[Any]]) -> None:
     """Hold the source's figures, in place of any staged before, until the transaction ends."""
     sql.run_text(connection, "drop table if exists pg_temp.staged_figures")
