@@ -1,12 +1,12 @@
--- Runs on the source: who has viewed since :start. One row per user and agent, which leave as
+-- Runs on the source: who has viewed in the window. One row per user and agent, which leave as
 -- bytes, since they may not be valid text.
 with visits as (
     select
         :"user"::text collate "C" as user_id,
         :"agent" as agent,
-        max(:"time")::timestamptz as last_time
+        max(:"time") as last_time
     from :"relation"
-    where :"time" > :start and :"time" <= :end and :"user" is not null
+    where :"in_window" and :"user" is not null
     group by 1, 2
 )
 

@@ -86,7 +86,7 @@ def connect(name: str, source: TableSource) -> Iterator[Connection]:
             # Behind a pooler, only a unique application_name identifies this reader's session.
             connection.info["name"] = f"usage-warehouse {secrets.token_hex(4)}"
             begin(connection, source)
-        with Watchdog(name, connection, connection.info["name"], silence):
+        with Watchdog(name, connection, connection.info["name"], silence).watching():
             yield connection
 
 

@@ -4,9 +4,8 @@ A partition drop queues behind a reader's lock, and the application's inserts qu
 """
 
 import threading
-from contextlib import suppress
-from types import TracebackType
-from typing import Self
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import psycopg
 from sqlalchemy import Connection
@@ -41,7 +40,6 @@ class Watchdog:
         self._done = threading.Event()
         # The reader must not be closed while its statement is being cancelled.
         self._cancelling = threading.Lock()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def _watch(self) -> None:
         pause = SECONDS_BETWEEN_POLLS
@@ -85,22 +83,21 @@ class Watchdog:
                 self._reader.cancel_safe(timeout=5)
             self._silence.cut()
 
-    def __enter__(self) -> Self:
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._watch, daemon=True)
         self._heard()
-        self._thread.start()
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        with self._cancelling:
-            self._done.set()
-        self._thread.join(SECONDS_BETWEEN_POLLS)
-        if self._gave_way and isinstance(error, EtlError):
+        thread.start()
+        try:
+            yield
+        except EtlError:
+            if not self._gave_way:
+                raise
             raise Interrupted(
                 f"Reading source {self._name} gave way to a session that needed its table, such "
                 "as a purge; try again when that is over."
             ) from None
+        finally:
+            with self._cancelling:
+                self._done.set()
+            thread.join(SECONDS_BETWEEN_POLLS)

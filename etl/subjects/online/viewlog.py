@@ -9,6 +9,7 @@ from etl.config import Settings
 from etl.config.sources import TableSource
 from etl.db import sql
 from etl.errors import EtlError, UsageError
+from etl.feeds.calendar import TICK
 from etl.feeds.table import snapshot
 from etl.feeds.table.viewlog import open_view_log
 from etl.subjects.online.active_users import LONGEST_AGENT, LastSeen, active_user
@@ -64,11 +65,8 @@ def ask(name: str, settings: Settings) -> Visitors:
         for user, agent, age in log.stream(
             "online/source_users",
             zone,
-            # The bare column, so that its index is used. The snapshot's zone makes it an instant.
-            time=column.identifier,
             user=log.user,
-            start=start,
-            end=log.clock + CLOCK_SLACK,
+            in_window=log.between(zone, start + TICK, log.clock + CLOCK_SLACK + TICK),
             clock=log.clock,
             longest_agent=LONGEST_AGENT,
         ):
