@@ -437,6 +437,27 @@ def test_a_restore_of_some_hours_erases_nothing(shop):
     assert (shop.totals()[4], shop.disputed()) == (17, [4])
 
 
+@pytest.mark.parametrize(
+    ("lost", "total", "disputed"),
+    [
+        ("id > 280", 300, [4]),
+        ("id > 295", 295, []),
+        ("mod(id, 2) = 0", 150, []),
+        ("mod(id, 9) > 0", 33, []),
+    ],
+)
+def test_a_busy_shops_lost_minutes_are_a_restore_but_scattered_refunds_are_not(
+    shop, lost, total, disputed
+):
+    a_minute_apart = "select %s + n * interval '1 minute', 1 from generate_series(1, 300) as n"
+    shop.run(f"insert into payments (paid_at, amount) {a_minute_apart}", at(4))
+    shop.trade(1, 3)
+    shop.load(4)
+    shop.run(f"delete from payments where id <= 300 and {lost}")
+    shop.load(4)
+    assert (shop.totals()[4], shop.disputed()) == (total, disputed)
+
+
 def test_a_quiet_metric_has_zeros_up_to_yesterday_whatever_the_purge_has_left(shop, project):
     for number in range(1, 16):
         if number in (1, 2, 14):

@@ -143,6 +143,24 @@ def test_settings_cannot_add_currencies_or_leave_the_query_out(shop, project):
     assert "set either query or query_file" in project.etl("load").err
 
 
+def test_a_currency_is_refused_as_the_subject_since_subjects_are_added(shop):
+    shop.pay(at(1), "10", currency="EUR")
+    shop.pay(at(1), "1000", currency="JPY")
+    time = "select paid_at as occurred_at"
+    for subject in ("currency as subject", 'upper(payments.Currency) AS "Subject"'):
+        shop.metric["query"] = f"{time}, {subject}, amount as value from payments"
+        with pytest.raises(UsageError, match="subject is a currency"):
+            shop.load(1)
+    assert shop.totals() == {}
+    for rest in (
+        "currency as subject from payments",
+        "currency as subject, currency, amount as value from payments",
+        "app as subject, amount as value from payments where currency = 'EUR'",
+    ):
+        shop.metric["query"] = f"{time}, {rest}"
+        shop.load(1)
+
+
 def test_a_role_without_rights_is_told_nothing_of_the_view_logs_columns(shop, project):
     _, project.source["url"] = project.new_role(shop.app)
     message = project.etl("load").err

@@ -1,17 +1,22 @@
 """What each column of a metric's query is for, and how the source is to read it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from psycopg.sql import SQL, Composable
 
+from etl.config.metrics import is_currency
 from etl.errors import UsageError
+from etl.feeds.table.query import Query
 from etl.feeds.table.relation import Column
 
 ROLES = ("occurred_at", "subject", "value")
 EXACT = {"smallint", "integer", "bigint", "numeric", "money"}
 FLOATS = {"real", "double precision"}
+# In a query's wording, the item of a select list that is named the subject.
+SUBJECT_ITEM = re.compile(r'(?:,|\bselect\b)((?:(?!,|\bselect\b).)*) as "?subject\b')
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Columns:
         return [names[name.lower()] for name in wanted]
 
 
-def roles_of(found: Sequence[Column]) -> Columns:
+def roles_of(found: Sequence[Column], query: Query) -> Columns:
     by_name = {column.name.lower(): column for column in found}
     if "?column?" in by_name:
         raise UsageError('A column of its query has no name; give it one with "as".')
@@ -57,6 +62,12 @@ def roles_of(found: Sequence[Column]) -> Columns:
         )
     if value and value.type_name not in EXACT | FLOATS:
         raise UsageError(f"Its value is {value.type_name}, not a number; cast it to numeric.")
+    is_by_currency = any(map(is_currency, SUBJECT_ITEM.findall(query.wording.lower())))
+    if subject and value and is_by_currency and not any(map(is_currency, by_name)):
+        raise UsageError(
+            "Its subject is a currency, and values are added across subjects; "
+            'name that column with "as currency".'
+        )
     return Columns(time, subject, value, [by_name[name] for name in sorted(by_name)])
 
 

@@ -1,6 +1,6 @@
 """A metric's day, as the warehouse has it and as the source holds it now."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -44,6 +44,13 @@ class SourceDay(NamedTuple):
     old_rows: int = 0
     old_last_time: datetime | None = None
     old_total: Decimal = Decimal(0)
+
+    @property
+    def old_pace(self) -> timedelta:
+        """The mean time between those rows. Zero if they do not show it."""
+        if not (self.first_time and self.old_last_time):
+            return timedelta(0)
+        return (self.old_last_time - self.first_time) / self.old_rows
 
     def is_same_as(self, stored: StoredDay) -> bool:
         return (self.digest, self.rows) == (stored.digest, stored.events)

@@ -132,7 +132,7 @@ def open_reader(settings: Settings, name: str, now: datetime | None) -> Iterator
         with snapshot.reading(metric.source):
             # The shortest text that gives the same float back.
             sql.configure(connection, extra_float_digits="1")
-            columns = roles_of(relation.describe(connection, rows))
+            columns = roles_of(relation.describe(connection, rows), query)
             clock = now or snapshot.clock(connection)
         address = snapshot.address(connection)
         yield MetricReader(metric.source, source, connection, address, clock, query, rows, columns)

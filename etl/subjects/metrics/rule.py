@@ -8,7 +8,7 @@ do the days that an emptied or restored source has lost.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from etl.feeds.calendar import DAY
@@ -17,8 +17,8 @@ from etl.subjects.metrics.days import NOTHING, SourceDay, StoredDay
 from etl.subjects.metrics.reader import SourceTotals
 
 FOLLOWING_DAYS = 7
-# If only one day has lost its last rows, fewer rows or a shorter time than this means refunds, and
-# not a restore.
+# If only one day has lost its last rows, fewer than these are refunds and no restore. So are more,
+# if the time cut off is under an hour, and too short for that many rows at the day's own pace.
 RESTORED_ROWS, RESTORED_TIME = 10, timedelta(hours=1)
 
 
@@ -164,23 +164,21 @@ class _Rule:
         return found.total < before.total or not found.keeps_all_of(before)
 
     def _cut_off(self, stored: Mapping[date, StoredDay]) -> tuple[set[date], bool]:
-        """The newest days that have lost every row after some moment, and whether a restore did
-        that.
-        """
-        days: set[date] = set()
-        lost, times = 0, list[datetime]()
+        """The newest days that have lost their last rows, and whether a restore did that."""
+        days, lost, newest, is_long = set[date](), 0, None, False
         for before in reversed([*stored.values()]):
             found = self.totals.days.get(before.day, NOTHING)
             if not before.last_time or before.day > self.totals.census.today:
                 continue
             if self._is_redefined(before):
                 break
-            times += [before.last_time, found.old_last_time or before.last_time]
+            newest = newest or before.last_time
+            least = min(RESTORED_TIME, RESTORED_ROWS * found.old_pace or RESTORED_TIME)
+            is_long = newest - (found.old_last_time or before.last_time) >= least
             has_its_end = found.keeps_the_end_of(before) and not self._may_be_sums(before)
             if not has_its_end and self._falls(before, found):
                 days.add(before.day)
                 lost += before.events - found.old_rows
             if found.old_rows:
                 break
-        is_long = lost >= RESTORED_ROWS and times[0] - times[-1] >= RESTORED_TIME
-        return days, len(days) > 1 or is_long
+        return days, len(days) > 1 or (is_long and lost >= RESTORED_ROWS)
