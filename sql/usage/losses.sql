@@ -1,5 +1,5 @@
 -- The views that would lose their string or their hints if staged counts replaced these days. One
--- row per day with a loss. part_days has each part's day, or null to leave the part out.
+-- row per day with a loss. part_days has each part's day.
 with staged as materialized (
     select
         -- Matched by the plain string's digest, since these hints may not be stored yet.

@@ -166,9 +166,8 @@ def open_view_log(
             # `all_rows` checks the policies below.
             sql.configure(connection, row_security="on")
             table = relation.find_rows(connection, name, source)
-        time = table.column(source.time_column, "time_column")
-        agent = table.text_column(source.agent_column, "agent_column")
-        with snapshot.reading(name):
+            time = table.column(source.time_column, "time_column")
+            agent = table.text_column(source.agent_column, "agent_column")
             written = counters.read(connection, table.relation)
         with all_rows(connection, name, source, table.relation) as read:
             parts = [table.part] if table.part else read

@@ -35,7 +35,14 @@ class MetricComparison:
         """Record where the metric is read, and by what query. Returns its id."""
         connection, columns = self.work.connection, self.reader.columns
         source_id = sources.register(connection, NAME, self.name, self.reader.address)
-        store.describe(connection, source_id, self.totals.definition, columns, self.additive)
+        sql.run(
+            connection,
+            "metrics/write_metric",
+            source_id=source_id,
+            definition=self.totals.definition,
+            breakdowns=[column.name for column in columns.breakdowns],
+            additive=self.additive,
+        )
         return source_id
 
 
@@ -44,7 +51,7 @@ def open_comparison(work: Work, name: str) -> Iterator[MetricComparison]:
     metric, known = work.settings.metrics[name], sources.known(work.connection, NAME).get(name)
     days = ledger.read(work.connection, known.id) if known else {}
     stored = store.read(work.connection, known.id) if known else {}
-    with naming(name), open_reader(work.settings, name, work.now) as reader:
+    with open_reader(work.settings, name, work.now) as reader:
         additive = reader.columns.breakdowns_named(metric.additive)
         work.progress("comparing the days")
         totals = reader.totals(work.zone, days)
@@ -61,14 +68,6 @@ def open_comparison(work: Work, name: str) -> Iterator[MetricComparison]:
         yield MetricComparison(
             work, name, metric.retention_days, additive, reader, days, stored, totals, plan
         )
-
-
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except EtlError as error:
-        raise type(error)(f"Metric {name}: {error}") from error
 
 
 def _verify_move(

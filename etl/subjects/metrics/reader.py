@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from etl.config import Settings
 from etl.config.sources import TableSource
 from etl.db import sql
-from etl.errors import UsageError
+from etl.errors import EtlError, UsageError
 from etl.feeds.calendar import TICK, day_of, start_of
 from etl.feeds.ledger import Ledger
 from etl.feeds.table import relation, snapshot
@@ -122,27 +122,28 @@ class MetricReader:
 
 @contextmanager
 def open_reader(settings: Settings, name: str, now: datetime | None) -> Iterator[MetricReader]:
-    metric = settings.metrics[name]
-    source, query = _source_of(settings, name), read_query(metric.query, metric.query_file)
-    rows = SQL("({}) as metric").format(SQL(query.text))
-    with (
-        snapshot.connect(metric.source, source) as connection,
-        all_rows(connection, metric.source, source, rows),
-    ):
-        with snapshot.reading(metric.source):
-            # The shortest text that gives the same float back.
-            sql.configure(connection, extra_float_digits="1")
-            columns = roles_of(relation.describe(connection, rows), query)
-            clock = now or snapshot.clock(connection)
-        address = snapshot.address(connection)
-        yield MetricReader(metric.source, source, connection, address, clock, query, rows, columns)
-
-
-def _source_of(settings: Settings, name: str) -> TableSource:
-    databases = settings.database_sources()
-    if (wanted := settings.metrics[name].source) not in databases:
-        raise UsageError(
-            f'Its source "{wanted}" is no database in {settings.origin}; '
-            f"there is {', '.join(databases) or 'none'}."
-        )
-    return databases[wanted]
+    """Open the metric's query. Any error in the block is given the metric's name."""
+    metric, databases = settings.metrics[name], settings.database_sources()
+    try:
+        if not (source := databases.get(metric.source)):
+            raise UsageError(
+                f'Its source "{metric.source}" is no database in {settings.origin}; '
+                f"there is {', '.join(databases) or 'none'}."
+            )
+        query = read_query(metric.query, metric.query_file)
+        rows = SQL("({}) as metric").format(SQL(query.text))
+        with (
+            snapshot.connect(metric.source, source) as connection,
+            all_rows(connection, metric.source, source, rows),
+        ):
+            with snapshot.reading(metric.source):
+                # The shortest text that gives the same float back.
+                sql.configure(connection, extra_float_digits="1")
+                columns = roles_of(relation.describe(connection, rows), query)
+                clock = now or snapshot.clock(connection)
+            address = snapshot.address(connection)
+            yield MetricReader(
+                metric.source, source, connection, address, clock, query, rows, columns
+            )
+    except EtlError as error:
+        raise type(error)(f"Metric {name}: {error}") from error

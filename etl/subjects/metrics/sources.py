@@ -11,7 +11,7 @@ from etl.feeds import sources
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table import states
 from etl.subjects.metrics import NAME, store
-from etl.subjects.metrics.comparison import MetricComparison, naming, open_comparison
+from etl.subjects.metrics.comparison import MetricComparison, open_comparison
 from etl.subjects.metrics.days import StoredDay
 from etl.subjects.metrics.reader import open_reader
 from etl.subjects.metrics.rule import following
@@ -31,7 +31,7 @@ class Metrics(Sources):
 
     def confirm(self, work: Work, name: str) -> str:
         self.choose(work.settings, [name])
-        with naming(name), open_reader(work.settings, name, work.now) as reader:
+        with open_reader(work.settings, name, work.now) as reader:
             sources.register(work.connection, NAME, name, reader.address)
         return f"{name} will be loaded from {reader.address}"
 

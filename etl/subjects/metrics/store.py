@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import Connection
 
 from etl.db import sql
-from etl.subjects.metrics.columns import Columns
 from etl.subjects.metrics.days import StoredDay
 
 OFFERED = sql.Union("metrics/offered", [{}])
@@ -24,23 +23,6 @@ def write(connection: Connection, source_id: int, days: Collection[StoredDay]) -
     if days:
         arrays = dict(zip(StoredDay._fields, map(list, zip(*days, strict=True)), strict=True))
         sql.run(connection, "metrics/write_days", source_id=source_id, **arrays)
-
-
-def describe(
-    connection: Connection,
-    source_id: int,
-    definition: str,
-    columns: Columns,
-    additive: Sequence[str],
-) -> None:
-    sql.run(
-        connection,
-        "metrics/write_metric",
-        source_id=source_id,
-        definition=definition,
-        breakdowns=[column.name for column in columns.breakdowns],
-        additive=list(additive),
-    )
 
 
 def stage(connection: Connection, figures: Iterable[Sequence[Any]]) -> None:

@@ -16,11 +16,14 @@ pairs as (
     where later.day between :first_day and :last_day
 ),
 
+-- No row, if the pairs are too few. No earlier day is then summed, so each change is null.
 fair as (
     select
-        case when report.is_enough_to_compare(count(*), :first_day, :last_day) then count(*) end
-            as compared_days
+        count(*) as compared_days,
+        :first_day::date - report.days_back(:first_day, :last_day) as previous_first,
+        :last_day::date - report.days_back(:first_day, :last_day) as previous_last
     from pairs
+    having report.is_enough_to_compare(count(*), :first_day, :last_day)
 ),
 
 chosen as (
@@ -28,7 +31,7 @@ chosen as (
         rows.*,
         rows.day >= :first_day as is_inside,
         rows.day in (select pairs.later_day from pairs) as is_later,
-        rows.day in (select pairs.earlier_day from pairs) as is_earlier
+        rows.day in (select pairs.earlier_day from pairs cross join fair) as is_earlier
     from
         report.metric_rows(
             :name,
@@ -68,28 +71,15 @@ select
     figures.maximum,
     report.metric_average(figures.total, figures.valued_events) as average,
     fair.compared_days,
-    case
-        when fair.compared_days is not null
-            then round(100 * figures.later_events / figures.earlier_events - 100, 4)
-    end as events_change,
-    case
-        when fair.compared_days is not null
-            then round(
-                100 * (figures.later_total - figures.earlier_total)
-                / nullif(abs(figures.earlier_total), 0),
-                4
-            )
-    end as total_change,
-    case
-        when fair.compared_days is not null
-            then :first_day::date - report.days_back(:first_day, :last_day)
-    end as previous_first,
-    case
-        when fair.compared_days is not null
-            then :last_day::date - report.days_back(:first_day, :last_day)
-    end as previous_last
+    round(100 * figures.later_events / figures.earlier_events - 100, 4) as events_change,
+    round(
+        100 * (figures.later_total - figures.earlier_total) / nullif(abs(figures.earlier_total), 0),
+        4
+    ) as total_change,
+    fair.previous_first,
+    fair.previous_last
 from figures
-cross join fair
-where figures.events > 0 or (fair.compared_days is not null and figures.earlier_events > 0)
+left join fair on true
+where figures.events > 0 or figures.earlier_events > 0
 order by figures.events desc, figures.subject collate "C" asc, figures.breakdown asc  -- noqa: RF02
 limit :top
