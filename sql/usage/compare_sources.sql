@@ -1,8 +1,9 @@
--- Whether each of two sources' counts lie within the other's. One row per day and direction.
--- etl.subjects.usage.overlap.DayOverlap describes the columns.
+-- How far each of two sources' counts lie within the other's. One row per comparison and day.
+-- etl.subjects.usage.coincidences.DayComparison describes the columns.
 with facts as (
     select
         agent_views.*,
+        useragents.class_id,
         -- One source may have hints that the other lacks.
         coalesce(useragents.string_id, useragents.id) as string_id
     from warehouse.agent_views
@@ -13,36 +14,54 @@ with facts as (
 counts as materialized (
     select
         day,
-        coalesce(sum(views) filter (where source_id = :source_id), 0) as ours,
-        coalesce(sum(views) filter (where source_id = :other_id), 0) as theirs,
-        -- A table may record what a log does not take for a page.
-        sum(coalesce(requests, views)) filter (where source_id = :source_id) as our_lines,
-        sum(coalesce(requests, views)) filter (where source_id = :other_id) as their_lines
+        min(class_id) as class_id,
+        sum(coalesce(pages, views)) filter (where source_id = :source_id) as our_pages,
+        sum(coalesce(pages, views)) filter (where source_id = :other_id) as their_pages,
+        sum(coalesce(requests, views)) filter (where source_id = :source_id) as our_requests,
+        sum(coalesce(requests, views)) filter (where source_id = :other_id) as their_requests
     from facts
     group by day, string_id
+),
+
+-- Either source may be the part, and a table may record a log's page views or all its requests.
+pairs as (
+    select
+        counts.day,
+        sides.*
+    from counts
+    inner join warehouse.agent_classes as classes on counts.class_id = classes.id
+    cross join
+        lateral (
+            values
+            (1, counts.our_pages::bigint, counts.their_pages::bigint),
+            (2, counts.their_pages::bigint, counts.our_pages::bigint),
+            (3, counts.our_requests::bigint, counts.their_requests::bigint),
+            (4, counts.their_requests::bigint, counts.our_requests::bigint)
+        ) as sides (comparison, part, whole)
+    where classes.agent_kind <> 'bot' or classes.browser_name = 'Forged browser'
+),
+
+-- A rare agent is in the less used half, and has at most a hundredth of the day.
+rarity as (
+    select
+        comparison,
+        day,
+        least(percentile_disc(0.5) within group (order by whole), sum(whole) / 100) as rare_views
+    from pairs
+    where whole > 0
+    group by comparison, day
 )
 
 select
-    counts.day,
-    count(*) as agents,
-    count(*) filter (where sides.views <= sides.other_lines) as within,
-    count(*) filter (where sides.other_lines is null) as absent,
-    count(*) filter (
-        where
-        sides.views <= sides.other_lines
-        and (sides.other_views <= :rare_views or sides.views = sides.other_views)
-    ) as telling,
-    count(*) filter (where sides.views = sides.other_views) as equal_agents,
-    sum(sides.views)::bigint as views,
-    coalesce(
-        sum(sides.views) filter (where sides.views in (sides.other_views, sides.other_lines)), 0
-    )::bigint as equal_views
-from counts
-cross join
-    lateral (
-        values
-        (1, counts.ours, counts.theirs, counts.their_lines),
-        (2, counts.theirs, counts.ours, counts.our_lines)
-    ) as sides (direction, views, other_views, other_lines)
-where sides.views > 0
-group by counts.day, sides.direction
+    pairs.comparison,
+    pairs.day,
+    sum(pairs.part)::bigint as views,
+    sum(case when pairs.part = pairs.whole then pairs.part else 0 end)::bigint as equal_views,
+    count(*) filter (where pairs.part = pairs.whole) as equal_agents,
+    count(*) filter (where pairs.whole between pairs.part + 1 and rarity.rare_views) as rare_agents,
+    count(*) filter (where pairs.part > coalesce(pairs.whole, 0)) as excess_agents
+from pairs
+left join rarity on pairs.comparison = rarity.comparison and pairs.day = rarity.day
+where pairs.part > 0
+group by pairs.comparison, pairs.day
+order by pairs.comparison, pairs.day

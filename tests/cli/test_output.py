@@ -109,7 +109,7 @@ def test_load_whose_log_cannot_be_written_still_loads_every_source(project, app,
     shop = project.new_app()
     project.settings["sources"]["shop"] = {"url": shop.url}
     app.log_days(1, 2)
-    shop.log_days(2, 4)
+    shop.log_days(3, 4)
 
     assert shell(project, f'"$0" load {output}').returncode == code
     assert (project.counts(), project.counts("shop")) == (app.counts(), shop.counts())

@@ -165,6 +165,7 @@ def test_a_source_that_is_behind_is_told_as_the_terminal_tells_it(project, app):
     project.settings["sources"]["late"] = {"url": late.url, "retention_days": 365}
     app.log_days(1, 18)
     late.log_days(1, 5)
+    assert project.etl("source", "confirm", "late").code == 0
     project.load(at(5, "23:00"), only="usage")
     del project.settings["sources"]["late"]
     project.load(at(18, "23:00"), only="usage")

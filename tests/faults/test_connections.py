@@ -113,7 +113,7 @@ def test_hung_source_is_given_up_and_the_others_load(
 ):
     shop = project.new_app()
     app.log_days(1, 2)
-    shop.log_days(1, 3)
+    shop.log_days(3, 5)
     proxy = proxy_to(app)
     project.source["url"] = proxy.url
     project.settings["sources"]["shop"] = {"url": shop.url}

@@ -58,6 +58,7 @@ def troubled(server, tmp_path_factory):
         app.purge(at(23, "09:00"))
         late.log_days(50, 58)
         project.settings["sources"]["late"] = {"url": late.url, "retention_days": 365}
+        assert project.etl("source", "confirm", "late").code == 0
         project.load(at(60, "23:00"), only="usage")
         with serving(project):
             yield project

@@ -27,10 +27,10 @@ def visits(first, last, seed=1, users=150):
     return sorted(rows, key=lambda row: row[1])
 
 
-def steady(first, last, offset=0):
+def steady(first, last, offset=0, agent=CHROME):
     """One agent's view every ten minutes."""
     start, count = at(first, "00:00"), 144 * (last - first + 1)
-    return [(n % 10, start + timedelta(seconds=600 * n + offset), CHROME) for n in range(count)]
+    return [(n % 10, start + timedelta(seconds=600 * n + offset), agent) for n in range(count)]
 
 
 def insert(app, rows):
@@ -212,8 +212,8 @@ def test_confirmed_pair_is_not_asked_about_again_but_a_third_source_is(project, 
         (visits(1, 3), visits(1, 3, seed=2)),
         (visits(1, 3, users=1500), visits(1, 3, seed=2, users=40)),
         (visits(1, 3)[::2], visits(1, 3)[1::2]),
-        (steady(1, 3), steady(1, 3, offset=5)),
-        (steady(1, 3), steady(1, 3)[1::2]),
+        (steady(1, 3, agent=GOOGLEBOT), steady(1, 3, offset=5, agent=GOOGLEBOT)),
+        (steady(1, 3, agent=GOOGLEBOT), steady(1, 3, agent=GOOGLEBOT)[1::2]),
     ],
     ids=["alike", "large and small", "round robin", "same rate", "half the rate"],
 )

@@ -101,7 +101,6 @@ def test_no_user_or_client_id_reaches_the_warehouse(project, app):
 def test_source_that_is_down_does_not_stop_the_others(project, app):
     shop, empty = project.new_app(), project.new_app()
     app.log_days(1, 2)
-    shop.log_days(1, 2)
     shop.log(at(2))
     project.settings["sources"] = {
         "down": {"url": f"postgresql:///app?host={project.folder}"},

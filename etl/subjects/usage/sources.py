@@ -147,10 +147,10 @@ class _ViewLogRecount:
 
     def store(self, replaced: Collection[date], days: Collection[date]) -> None:
         self.staged.store(self.source_id, [True] * len(self.events), replaced)
-        overlap.verify_against_imports(self.work, self.name, self.events)
+        derive(self.work, self.source_id, {*replaced, *self.events}, 0)
+        overlap.verify(self.work, self.name, self.events, only_imports=True)
         if self.change:
             self.change.follow_reload(self.work, replaced, self.events)
-        derive(self.work, self.source_id, {*replaced, *self.events}, 0)
         agents.drop_unused(self.work.connection)
         people.follow_reload(self.work.connection, self.source_id, {*replaced, *days})
 

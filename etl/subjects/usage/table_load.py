@@ -76,7 +76,6 @@ def load(work: Work, name: str) -> Outcome:
     _judge_days(work, name, source_id, census, stored, added, inexact, thinned, read.purged_unread)
     moving_times.note_refusal(connection, source_id, None)
     evidence.record(connection, source_id, census, read.for_next_load)
-    check_stored_counts(work, name, settings, added, census.today, read.relatives)
     warnings = list(census.warnings())
     if doubted := [day for day in inexact if stored[day].whole]:
         warnings.append(
@@ -90,6 +89,7 @@ def load(work: Work, name: str) -> Outcome:
     )
     changed = segments.settle(source_id) - added.keys()
     summary = derive(work, source_id, added, total)
+    check_stored_counts(work, name, settings, added, census.today, read.relatives)
     roll_up(connection, source_id, {*filled, *changed})
     if filled:
         summary += f", hints filled in on {span(filled)}"

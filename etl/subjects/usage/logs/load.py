@@ -83,11 +83,11 @@ def load(
     stored, total = read.reader.staging.store(source_id, source), read.total
     day_states.settle(work, name, source_id, source, judged, total.counted, now)
     settled = units.settle(connection, name, source_id, source, stored)
+    added, days = stored.views(source.count), sorted({*stored.requests, *settled.days})
+    said = [*settled.news, *enrich_and_roll_up(work, source_id, days)]
     # No further loads are expected of files that are only named on the command line.
     today = day_of(now, work.zone) if name in work.settings.sources else None
     check_stored_counts(work, name, source, +stored.requests, today)
-    added, days = stored.views(source.count), sorted({*stored.requests, *settled.days})
-    said = [*settled.news, *enrich_and_roll_up(work, source_id, days)]
     if is_detected(source) and (total.wrappers or total.formats.keys() - {USUAL_FORMAT}):
         said.append(_read_as(total))
     if total.filtered:
