@@ -75,6 +75,9 @@ class TableSource(DaysCounted):
     """An SQL condition on the table or query. Only the rows that meet it are counted."""
     time_column: Identifier = "viewtime"
     """The column with the time of a view: a `timestamptz`, `timestamp` or `date`."""
+    immutable_times: bool = False
+    """Says that no row's time is ever updated, so that only proof of a move stops a load, and an
+    erasure that looks like one makes no day partial."""
     agent_column: Identifier = "useragent"
     """The column with the user agent, in any kind of text."""
     user_column: Identifier | Literal[False] = "user_id"

@@ -24,6 +24,17 @@ select
         )
     ) as reset_at,
     bool_or(pg_class.relkind = 'v') as has_views,
+    bool_or(pg_class.relhassubclass) as has_partitions,
+    -- Every role may read these columns, unlike a session's state. Autovacuum has no role.
+    exists(
+        select from pg_catalog.pg_locks
+        inner join pg_catalog.pg_stat_activity on pg_locks.pid = pg_stat_activity.pid
+        where
+            pg_locks.locktype = 'virtualxid'
+            and pg_stat_activity.datname = current_database()
+            and pg_stat_activity.usesysid is not null
+            and pg_stat_activity.application_name not like 'usage-warehouse%'
+    ) as may_be_held_back,
     jsonb_object_agg(
         pg_class.relfilenode,
         array[

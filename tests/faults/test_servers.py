@@ -267,6 +267,20 @@ def test_one_row_that_moves_is_refused_on_a_standby(project, app, standby):
         project.load(evening(4))
 
 
+def test_row_that_moves_on_a_standby_with_no_key_leaves_its_day_partial(project, app, standby):
+    project.source["table"] = "viewlog"
+    app.log_days(1, 3)
+    standby.catch_up()
+    project.load(evening(3))
+    app.run("update viewlog set viewtime = %s where view_id = 9", at(4))
+    app.log_days(4, 5)
+    standby.catch_up()
+
+    project.load(evening(5))
+
+    assert (project.states()[3], project.states()[4]) == ("complete", "partial")
+
+
 def test_crash_that_resets_the_counters_hides_no_back_dated_row(
     project, app, server, primary, monkeypatch
 ):

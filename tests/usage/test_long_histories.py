@@ -1,10 +1,12 @@
 """What a DBA may do to a table that keeps years of rows, whose loads skip most of its days."""
 
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from etl.errors import EtlError
+from etl.feeds.table import counters
 from etl.feeds.table.increasing_key import IncreasingKey
 from etl.feeds.table.viewlog import ViewLog, open_view_log
 from tests.faults.helpers import holding
@@ -133,22 +135,29 @@ def test_source_with_no_evidence_is_read_in_full(project, app, skipped, change):
     assert not any(skipped)
 
 
-def test_lag_of_the_counters_only_postpones_a_back_dated_row(project, app, skipped):
+@pytest.mark.parametrize(("seconds_ago", "is_held_back"), [(5, False), (600, True)])
+def test_lag_of_the_counters_hides_no_back_dated_row_from_a_first_purge(
+    project, app, skipped, monkeypatch, seconds_ago, is_held_back
+):
+    monkeypatch.setattr(counters, "LONGEST_LAG", 11)
     project.load(evening(400))
     log_days(app, 401, 401)
+    back_date(app, [200])
+    app.publish_statistics()
     with app.connect() as busy:
-        # A session reports nothing while it is in a transaction.
-        busy.execute(f"insert into viewlog (viewtime) values ('{evening(401)}'); commit; begin")
-        app.logged.append((evening(401), None))
+        # A session reports at most once a second, and never while it is in a transaction.
+        busy.execute("select pg_stat_force_next_flush()")
+        time = evening(401) - timedelta(seconds=seconds_ago)
+        insert = f"insert into viewlog (viewtime) values ('{time}')"
+        busy.execute(f"{insert}; commit; begin" if is_held_back else insert)
+        app.logged.append((time, None))
         project.load(evening(401))
-        back_date(app, [200])
-        project.load(evening(401))
-        assert all(skipped[1:]) and app.counts() - project.counts() == {(day(200), IE8): 1}
         busy.execute("select pg_stat_force_next_flush(); commit")
 
-    project.load(evening(401))
+    load_weekly(project, 408, 408, {408: 300})
 
-    assert project.counts() == app.counts()
+    assert (project.counts(), project.alerts()) == (app.counts(), [])
+    assert [number for number, state in project.states().items() if state == "partial"] == [1]
 
 
 @pytest.mark.parametrize("shape", ["no key", "serial"])
@@ -164,7 +173,7 @@ def test_backfill_that_commits_several_loads_later_is_counted(project, app, skip
 
     load_weekly(project, 407, 407, {})
 
-    assert all(skipped[1:4])
+    assert all(skipped[1:4]) == (shape == "serial")
     assert project.counts() == app.counts()
 
 
@@ -256,6 +265,21 @@ def test_status_reads_only_the_ends_while_it_finds_them_there(
     assert are_full == censuses
 
 
+def test_old_deletion_that_is_found_loads_later_is_no_move(project, app, skipped):
+    app.run(KEY)
+    project.load(evening(400))
+    app.run("delete from viewlog where view_id = 2400")
+    load_weekly(project, 407, 407, {})
+    app.run("update viewlog set user_id = null where view_id = 1")
+    back_date(app, [200, 200, 200, 399])
+    app.run("delete from viewlog where view_id = 4000")
+
+    load_weekly(project, 414, 414, {})
+
+    assert [bool(days) for days in skipped] == [False, True, False]
+    assert project.counts() <= app.counts()
+
+
 def test_erasure_after_a_back_dated_row_costs_no_count(project, app, skipped):
     project.load(evening(400))
     back_date(app, [200, 200, 200])
@@ -276,25 +300,6 @@ def test_row_that_moves_out_of_a_skipped_day_is_refused(project, app, skipped, s
 
     with pytest.raises(EtlError, match="move forward"):
         project.load(evening(401))
-
-
-def test_first_purge_that_takes_a_row_hidden_by_the_lag_leaves_its_days_partial(
-    project, app, skipped
-):
-    project.load(evening(400))
-    log_days(app, 401, 401)
-    back_date(app, [200])
-    with app.connect() as busy:
-        busy.execute(f"insert into viewlog (viewtime) values ('{evening(401)}'); commit; begin")
-        project.load(evening(401))
-        busy.execute("select pg_stat_force_next_flush(); commit")
-
-    load_weekly(project, 408, 408, {408: 300})
-
-    partial = {day(number) for number, state in project.states().items() if state == "partial"}
-    assert day(200) in partial
-    assert partial == {day(1)} | {each for each in skipped[1] if each < day(300)}
-    assert [alert["kind"] for alert in project.alerts()] == ["lost_rows"]
 
 
 @pytest.mark.parametrize(

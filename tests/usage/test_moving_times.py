@@ -10,7 +10,7 @@ from etl.errors import EtlError
 from etl.feeds.table import counters
 from tests.harness import CHROME, IE8, at
 from tests.usage.test_census_plan import KEY
-from tests.usage.test_deletions import traffic
+from tests.usage.test_deletions import traffic, with_state
 from tests.usage.test_overlap import insert
 
 AGENTS = [CHROME.replace("141", str(version)) for version in range(129, 141)]
@@ -137,6 +137,93 @@ def test_erasures_purges_and_anonymising_are_not_refused(project, app, shape):
         project.load(at(today, "23:00"))
 
     assert project.counts() <= app.counts()
+
+
+def test_erasure_that_the_evidence_explains_leaves_every_day_complete(project, app, shape):
+    traffic(app, 6, 6)
+    app.run("delete from viewlog where user_id = 4 and viewtime < %s", at(6, "00:00"))
+    traffic(app, 7, 7)
+
+    outcome = project.load(at(7, "23:00"))["app"]
+
+    assert (project.counts(), outcome.warnings) == (app.counts(), [])
+    assert with_state(project, "partial") == [1]
+
+
+@pytest.fixture(params=["standby", "partitions"])
+def undecided(request, project, app):
+    """Five loaded days of a table with no key, where a move looks like a delete and an insert."""
+    if request.param == "standby":
+        request.getfixturevalue("no_counters")
+    else:
+        app.run(BY_DAY)
+    project.source["user_column"] = False
+    traffic(app, 1, 5)
+    project.load(at(5, "23:00"))
+
+
+@pytest.mark.usefixtures("undecided")
+def test_move_that_nothing_tells_from_an_erasure_leaves_no_wrong_day_complete(project, app):
+    app.run("update viewlog set viewtime = %s, useragent = %s where view_id = 70", at(7), IE8)
+    traffic(app, 6, 8)
+
+    [warning] = project.load(at(8, "23:00"))["app"].warnings
+    traffic(app, 9, 10)
+    app.purge(at(3))
+    project.load(at(10, "23:00"))
+
+    assert "too high" in warning and "immutable_times" in warning
+    assert (with_state(project, "partial"), project.alerts()) == ([1, 6, 7, 8], [])
+    assert with_state(project, "complete") == [2, 3, 4, 5, 9]
+
+
+@pytest.mark.usefixtures("undecided")
+@pytest.mark.parametrize("erased", ["user_id = 4", "user_id < 7"])
+def test_immutable_times_settle_that_it_was_an_erasure(project, app, erased):
+    project.source["immutable_times"] = True
+    app.run(f"delete from viewlog where {erased}")
+    traffic(app, 6, 7)
+
+    project.load(at(7, "23:00"))
+
+    assert project.counts() == app.counts()
+    assert project.states()[6] == "complete"
+
+
+def test_immutable_times_overrule_a_name_but_no_proof(project, app):
+    traffic(app, 1, 5)
+    app.run("alter table viewlog rename viewtime to updated_at; update viewlog set client_id = 1")
+    project.source.update(time_column="updated_at", immutable_times=True)
+    assert project.load(at(5, "23:00"))["app"].added == 100
+
+    app.run("update viewlog set updated_at = %s where view_id = 70", at(6))
+
+    assert_refused(project, at(6, "23:00"))
+
+
+@pytest.mark.usefixtures("no_counters")
+def test_key_does_not_rule_out_a_move_that_a_lagging_standby_had_yet_to_see(project, app):
+    app.run(KEY)
+    traffic(app, 1, 5)
+    project.load(at(6, "23:00"))
+    app.run("update viewlog set viewtime = %s where view_id = 70", at(6))
+    traffic(app, 6, 7)
+
+    project.load(at(7, "23:00"))
+
+    assert project.states()[6] == "partial"
+
+
+def test_query_that_computes_the_last_time_of_each_session_is_refused(project, app):
+    query = "select max(viewtime) as viewtime, useragent from viewlog group by user_id, useragent"
+    project.source.update(query=query, user_column=False)
+    traffic(app, 1, 5)
+    app.log(at(5), user=99)
+    project.load(at(5, "23:00"))
+    traffic(app, 6, 6)
+    app.purge(at(3))
+
+    assert_refused(project, at(6, "23:00"))
 
 
 def test_one_upsert_on_a_text_key_is_refused(project, app):

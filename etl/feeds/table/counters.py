@@ -29,6 +29,9 @@ class Writes(NamedTuple):
 class Counters(NamedTuple):
     reset_at: str
     has_views: bool
+    has_partitions: bool
+    # Whether another program is in a transaction, and so cannot report what it committed before.
+    may_be_held_back: bool
     # The inserts, updates and deletes of each table or partition, by the number of its file.
     by_file: dict[str, list[int]]
 
@@ -62,8 +65,3 @@ def while_they_lag(connection: Connection, relation: Composable) -> Iterator[Cou
     while monotonic() < deadline:
         sleep(0.2)
         yield read(connection, relation)
-
-
-def may_be_held_back(connection: Connection) -> bool:
-    """Whether a session may have committed writes that it cannot report yet, however long ago."""
-    return bool(sql.run(connection, "feeds/has_other_transactions").scalar_one())

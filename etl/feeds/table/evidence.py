@@ -39,14 +39,9 @@ class LastCensus(BaseModel):
     # The key's column, and its highest value on the newest day.
     key_column: str | None
     key: int | None
-    # Its highest value in the whole table.
-    key_ceiling: int | None = None
     counters: Counters | None
-    # The rows that had come and gone, and that the counters had yet to show.
-    lagging_inserts: int
+    # The rows that had gone, and whose deletes the counters had yet to show.
     lagging_deletes: int
-    # The days that were skipped on the word of the counters.
-    skipped: list[date]
 
 
 class Balance(NamedTuple):
@@ -58,6 +53,16 @@ class Balance(NamedTuple):
     came_without_insert: int
     gone_without_delete: int
     updates: int
+    counters: Counters
+
+    @property
+    def is_all_deleted(self) -> bool:
+        """Whether deletes explain the rows that have gone, so that none can have moved."""
+        # A move between partitions is counted as a delete and an insert, and not as an update.
+        if self.counters.has_partitions:
+            return False
+        # Deletes of rows that no load saw may hide a move, but only if there was an update.
+        return self.gone_without_delete == 0 or (self.gone_without_delete < 0 and not self.updates)
 
 
 class RedatedRows(NamedTuple):
@@ -92,17 +97,16 @@ class Evidence:
         return self._writes_until(self.log.counters)
 
     @property
-    def is_one_table(self) -> bool:
-        """Whether every move is an update. Between partitions, it is a delete and an insert."""
-        then = self.last and self.last.counters
-        return bool(self.log.table.part and then and not then.has_views and len(then.by_file) == 1)
+    def is_table(self) -> bool:
+        """Whether the times are stored. A view or a query may compute them, as with `max`."""
+        log = self.log
+        return bool(self.key or (log.table.part and log.counters and not log.counters.has_views))
 
     @property
     def is_plain(self) -> bool:
         """Whether a row can come only by an insert or a move, and go only by a delete or a move."""
-        log, writes = self.log, self.writes
-        is_table = log.table.part and log.counters and not log.counters.has_views
-        return bool(is_table and not log.source.where and writes and writes.is_intact)
+        writes = self.writes
+        return bool(self.is_table and not self.log.source.where and writes and writes.is_intact)
 
     def balance(
         self,
@@ -111,36 +115,28 @@ class Evidence:
         wait_while: Callable[[Balance], bool] = lambda _: False,
     ) -> Balance | None:
         """None without counters. `wait_while` gives those that lag some time to catch up."""
-        balance = self._balance(census, lost, self.writes)
+        balance = self._balance(census, lost, self.log.counters)
         readings = counters.while_they_lag(self.log.connection, self.log.relation)
         with snapshot.reading(self.log.name):
             while balance and wait_while(balance) and (now := next(readings, None)):
-                balance = self._balance(census, lost, self._writes_until(now))
+                balance = self._balance(census, lost, now)
         return balance
 
-    def redated_rows(self) -> RedatedRows | None:
+    def redated_rows(self, census: Census) -> RedatedRows | None:
         """None without a key. With no index on time, this scans the table."""
         key, last = self.key, self.last
         if not (key and last and last.key is not None and last.key_column == key.column):
             return None
-        old = key.up_to(last.key, last.clock + TICK, last.clock + CLOCK_SKEW)
+        # A standby that lags has yet to see the last moments before its clock.
+        seen_to = min(census.counted_to or last.clock, last.clock)
+        redated, surely, undated = key.up_to(last.key, seen_to + TICK, last.clock + CLOCK_SKEW)
         # Their time was in the future, or has only now been set.
-        uncounted = last.future_rows + max(last.undated_rows - old.undated, 0)
-        return RedatedRows(
-            max(old.surely_old - uncounted, 0), max(old.with_new_times - uncounted, 0)
-        )
-
-    def has_only_new_keys(self, census: Census) -> bool:
-        """Whether each row after the last one counted has a key that the last load did not see."""
-        key, ceiling = self.key, self.last and self.last.key_ceiling
-        if not (key and ceiling and census.counted_to):
-            return False
-        lowest = key.lowest_after(census.counted_to)
-        return lowest is None or lowest > ceiling
+        uncounted = last.future_rows + max(last.undated_rows - undated, 0)
+        return RedatedRows(max(surely - uncounted, 0), max(redated - uncounted, 0))
 
     def for_next_load(self, census: Census, lost: Mapping[date, int]) -> LastCensus:
-        came, gone, _ = self.balance(census, lost) or (0, 0, 0)
-        skipped = [] if self.key else sorted(census.skipped)
+        balance = self.balance(census, lost) if self.is_plain else None
+        gone = balance.gone_without_delete if balance else 0
         return LastCensus(
             address=self.log.address,
             clock=census.clock,
@@ -149,12 +145,8 @@ class Evidence:
             undated_rows=census.undated_rows,
             key_column=self.key.column if self.key else None,
             key=self.key.highest_on(max(census.days)) if self.key and census.days else None,
-            key_ceiling=self.key.ceiling() if self.key else None,
             counters=self.log.counters,
-            # A full census has found whatever the lag was hiding.
-            lagging_inserts=came if skipped else 0,
-            lagging_deletes=min(max(gone, 0), sum(lost.values())) if self.is_plain else 0,
-            skipped=skipped,
+            lagging_deletes=min(max(gone, 0), sum(lost.values())),
         )
 
     def _writes_until(self, now: Counters | None) -> Writes | None:
@@ -162,16 +154,16 @@ class Evidence:
         return now.since(before) if now and before else None
 
     def _balance(
-        self, census: Census, lost: Mapping[date, int], writes: Writes | None
+        self, census: Census, lost: Mapping[date, int], now: Counters | None
     ) -> Balance | None:
-        if not ((last := self.last) and writes):
+        if not (now and (last := self.last) and (writes := self._writes_until(now))):
             return None
         rows_gone = sum(lost.values())
-        came = _rows_in(census) - last.rows + rows_gone + last.lagging_inserts - writes.inserted
+        came = _rows_in(census) - last.rows + rows_gone - writes.inserted
         gone = rows_gone + last.lagging_deletes - writes.deleted
         # A row whose time is blanked has left its day, but will not count again.
         blanked = max(min(census.undated_rows - last.undated_rows, gone), 0)
-        return Balance(came - blanked, gone - blanked, writes.updated)
+        return Balance(came - blanked, gone - blanked, writes.updated, now)
 
 
 def record(connection: Connection, source_id: int, census: Census, noted: LastCensus) -> None:

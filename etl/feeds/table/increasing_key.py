@@ -1,28 +1,20 @@
 """Tell a table's new rows from its old ones by a key that a sequence fills."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from psycopg.sql import SQL, Composable, Identifier
 
 from etl.config.sources import TableSource
 from etl.db import sql
-from etl.feeds.calendar import DAY, TICK, start_of
+from etl.feeds.calendar import DAY, start_of
 from etl.feeds.ledger import Ledger
 from etl.feeds.table import snapshot
 from etl.feeds.table.time_bins import EARLIEST
 from etl.feeds.table.viewlog import ViewLog
-
-
-class OldKeys(NamedTuple):
-    """A row of `feeds/old_keys_with_new_times`."""
-
-    with_new_times: int
-    surely_old: int
-    undated: int
 
 
 @dataclass(frozen=True)
@@ -49,20 +41,13 @@ class IncreasingKey:
         ).scalar_one()
         return highest
 
-    def ceiling(self) -> int | None:
-        """The highest key of any row, counted or not, so that the index alone can answer."""
-        query = 'select max(:"key") from :"table"'
-        highest: int | None = self._run(query, table=self.log.table.identifier).scalar_one()
-        return highest
-
-    def lowest_after(self, moment: datetime) -> int | None:
-        return self._lowest(self.log.between(self.zone, moment + TICK, None))
-
     def days_with_new_rows(self, days: Collection[date], ledger: Ledger) -> set[date]:
         """Those of the old `days` that may have been inserted into since the last load."""
         # Start from the last two days counted, to allow for transactions that were still open.
         latest = [day for day in ledger if ledger[day].source_rows][-2:]
-        lowest = self._lowest(self._on_days(latest[0], latest[-1]))
+        # Without the sum, the planner would walk up the key's index from the table's first row.
+        query = 'select min(:"key" + 0) from :"relation" where :"range"'
+        lowest = self._run(query, range=self._on_days(latest[0], latest[-1])).scalar_one()
         if lowest is None:
             return set(days)
         days = sorted(days)
@@ -76,24 +61,17 @@ class IncreasingKey:
         )
         return {days[number - 1] for number in numbers.scalars()}
 
-    def up_to(self, last_key: int, new_from: datetime, surely_new_from: datetime) -> OldKeys:
-        """Count the rows up to `last_key` that have a new time, or none."""
+    def up_to(self, last_key: int, new_from: datetime, surely_new_from: datetime) -> Sequence[int]:
+        """Count the rows up to `last_key` whose time is new, is surely new, and is missing."""
         log, zone = self.log, self.zone
         too_early = log.between(zone, None, EARLIEST)
-        found = self._run(
+        return self._run(
             sql.text_of("feeds/old_keys_with_new_times"),
             last_key=last_key,
             is_new=log.between(zone, new_from, None),
             is_surely_new=log.between(zone, surely_new_from, None),
             is_undated=SQL("({} is null or {})").format(log.time_column.identifier, too_early),
-        )
-        return OldKeys(*found.one())
-
-    def _lowest(self, time_range: Composable) -> int | None:
-        # Without the sum, the planner would walk up the key's index from the table's first row.
-        query = 'select min(:"key" + 0) from :"relation" where :"range"'
-        lowest: int | None = self._run(query, range=time_range).scalar_one()
-        return lowest
+        ).one()
 
     def _on_days(self, first: date, last: date) -> Composable:
         start, end = start_of(first, self.zone), start_of(last + DAY, self.zone)

@@ -1,11 +1,11 @@
 """Refuse a table whose rows move in time, as sessions do, and so would be counted again.
 
-Three rules are tried in turn: `_by_key`, `_by_counters` and `_by_agents`. The first two can show
-that a single row has moved, or that none has. Without them, a moved row looks like one deleted and
-one new, so the only sign is that the same agents lose and gain many rows.
+A load is refused if the key or the counters show that a row has moved. Where they cannot tell, a
+moved row looks like one erased and one new. The load is then refused if the loss is too great for
+an erasure, and otherwise the days that gain rows are not whole.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 from functools import partial
 from shlex import quote
@@ -17,7 +17,7 @@ from etl.db import sql
 from etl.errors import EtlError
 from etl.feeds.ledger import Ledger
 from etl.feeds.sources import Source
-from etl.feeds.table import counters, relation, snapshot, states
+from etl.feeds.table import relation, snapshot, states
 from etl.feeds.table.census import Census
 from etl.feeds.table.evidence import Balance, Evidence
 from etl.feeds.table.viewlog import ViewLog
@@ -40,7 +40,13 @@ class Suspects(NamedTuple):
     # The same, on the days that no purge has reached.
     unpurged: Mapping[date, int]
     # What the key and the counters say. None if they cannot tell.
-    have_moved: bool | None = None
+    have_moved: bool | None = False
+    # Whether a view or a query may have moved them, which takes no update.
+    may_be_computed: bool = False
+
+    @property
+    def may_have_moved(self) -> bool:
+        return bool(self.unpurged) and self.have_moved is None
 
 
 def verify_before_reading(
@@ -62,9 +68,13 @@ def verify_before_reading(
 
 
 def examine(
-    evidence: Evidence, census: Census, stored: Ledger, lost: Mapping[date, int], has_late: bool
+    evidence: Evidence,
+    census: Census,
+    stored: Ledger,
+    lost: Mapping[date, int],
+    kept: Mapping[date, int],
 ) -> Suspects:
-    """Ask the source about the `lost` rows. `has_late` is whether a counted day has gained any."""
+    """Ask the source about the `lost` rows. `kept` is as for `rows_lost`."""
     log = evidence.log
     if not lost:
         return Suspects(log.time_column.name, False, {}, {})
@@ -75,16 +85,10 @@ def examine(
         purged = date.min
     unpurged = {day: rows for day, rows in lost.items() if day > purged}
     suspects = Suspects(log.time_column.name, is_named, lost, unpurged)
-
-    # A move within one table is an update. This spares most loads the key's query.
-    balance = evidence.balance(census, lost) if evidence.is_one_table else None
-    if balance and not balance.updates and balance.gone_without_delete <= 0:
-        return suspects._replace(have_moved=False)
-    by_key = _by_key(evidence, suspects)
-    if by_key:
-        return suspects._replace(have_moved=True)
-    by_counters = _by_counters(evidence, census, suspects._replace(have_moved=by_key), has_late)
-    return suspects._replace(have_moved=by_key if by_counters is None else by_counters)
+    have_moved = _have_moved(evidence, census, suspects, _has_late(census, stored, kept))
+    if log.source.immutable_times:
+        return suspects._replace(have_moved=bool(have_moved))
+    return suspects._replace(have_moved=have_moved, may_be_computed=not evidence.is_table)
 
 
 def verify(
@@ -104,11 +108,46 @@ def note_refusal(connection: Connection, source_id: int, column: str | None) -> 
     sql.run_text(connection, statement, id=source_id, column=column)
 
 
-def _by_key(evidence: Evidence, suspects: Suspects) -> bool | None:
+def warning(name: str, days: Collection[date]) -> str:
+    return (
+        "Counted rows have gone, and nothing tells whether they were erased or moved to "
+        f"{span(days)}, so that count may be too high and is not called complete. If no time is "
+        f"ever updated, set immutable_times = true under [sources.{name}]."
+    )
+
+
+def _have_moved(
+    evidence: Evidence, census: Census, suspects: Suspects, has_late: bool
+) -> bool | None:
+    balance = evidence.balance(census, suspects.lost)
+    # This spares most loads the key's query.
+    if balance and balance.is_all_deleted and not balance.updates:
+        return False
+    if by_key := _by_key(evidence, census, suspects):
+        return True
+    unpurged, is_plain = sum(suspects.unpurged.values()), evidence.is_plain
+
+    def is_unexplained(balance: Balance) -> bool:
+        """Whether rows have gone without a delete, so that they moved unless the counters lag."""
+        came, gone, updates, _ = balance
+        if by_key is None and unpurged and (is_plain or not updates):
+            return gone > 0
+        # Against the key, or where updates can also hide rows and bring them back, ask for more.
+        return 0 < came == gone and (is_plain or (gone <= unpurged and not has_late))
+
+    if not (balance := evidence.balance(census, suspects.lost, is_unexplained)):
+        return by_key
+    is_sure = balance.came_without_insert > 0 or not balance.counters.may_be_held_back
+    if balance.updates and is_unexplained(balance) and is_sure:
+        return True
+    return False if balance.is_all_deleted else by_key
+
+
+def _by_key(evidence: Evidence, census: Census, suspects: Suspects) -> bool | None:
     """A row with an old key and a new time has moved."""
-    if not (redated := evidence.redated_rows()):
+    if not (redated := evidence.redated_rows(census)):
         return None
-    if evidence.log.source.where and not suspects.is_named_to_change:
+    if evidence.log.source.where:
         # It may instead have only now come to meet the condition.
         has_moved = 0 < redated.at_least == sum(suspects.unpurged.values())
     else:
@@ -118,42 +157,12 @@ def _by_key(evidence: Evidence, suspects: Suspects) -> bool | None:
     return has_moved or (False if is_ruled_out else None)
 
 
-def _by_counters(
-    evidence: Evidence, census: Census, suspects: Suspects, has_late: bool
-) -> bool | None:
-    """A row that has gone without a delete, and come without an insert, has moved."""
-    log, unpurged = evidence.log, sum(suspects.unpurged.values())
-
-    def came_and_went(balance: Balance) -> bool:
-        came, gone, _ = balance
-        if evidence.is_plain or suspects.is_named_to_change:
-            return came > 0 and gone > 0
-        # Other updates can also hide rows from a condition or a query, and bring them back.
-        return 0 < came == gone <= unpurged and not has_late
-
-    def went(balance: Balance) -> bool:
-        """Inserts that were rolled back, or were reported late, hide the rows that came."""
-        is_possible = evidence.is_plain and unpurged > 0 and suspects.have_moved is None
-        return is_possible and balance.gone_without_delete > 0
-
-    def is_suspect(balance: Balance) -> bool:
-        return came_and_went(balance) or went(balance)
-
-    if not (balance := evidence.balance(census, suspects.lost)):
-        return None
-    # There is no need to wait for the counters if every row that will be counted is surely new.
-    may_key_decide = is_suspect(balance) and suspects.have_moved is False and not has_late
-    if may_key_decide and evidence.has_only_new_keys(census):
-        return False
-    if not (balance := evidence.balance(census, suspects.lost, is_suspect)):
-        return None
-    if balance.updates and came_and_went(balance):
-        return True
-    if balance.updates and went(balance):
-        with snapshot.reading(log.name):
-            return None if counters.may_be_held_back(log.connection) else True
-    is_exact = evidence.is_plain and evidence.is_one_table and not balance.gone_without_delete
-    return False if is_exact else None
+def _has_late(census: Census, stored: Ledger, kept: Mapping[date, int]) -> bool:
+    """Whether a day has gained rows other than the open day's new ones."""
+    return any(day < max(stored) for day in census.days.keys() - stored.keys()) or any(
+        (census.rows_on(day) if each.closed else kept.get(day, 0)) > each.source_rows
+        for day, each in stored.items()
+    )
 
 
 def _by_agents(census: Census, stored: Ledger, suspects: Suspects, changes: Changes) -> bool:
@@ -161,7 +170,8 @@ def _by_agents(census: Census, stored: Ledger, suspects: Suspects, changes: Chan
     lost = suspects.unpurged
     if not any(day in changes.by_day or day not in census.days for day in lost):
         return False
-    movement, is_undecided = changes.movement(lost), suspects.have_moved is None
+    movement = changes.movement(lost)
+    is_undecided = suspects.have_moved is None or suspects.may_be_computed
     # Half is enough, since some sessions end and are deleted, and some browsers are updated.
     is_many = movement.matched >= max(TELLING_ROWS, movement.lost / 2)
     if suspects.is_named_to_change:
@@ -186,6 +196,8 @@ def _are_sessions(
 
 
 def _is_named_to_change(log: ViewLog) -> bool:
+    if log.source.immutable_times:
+        return False
     with snapshot.reading(log.name):
         origin = relation.origin_of(log.connection, log.relation, log.time_column)
     return bool(relation.CHANGING_NAME.search(f"{log.time_column.name} {origin}"))

@@ -1,15 +1,15 @@
 """Take a load's census: of only some days where that is safe and cheaper, or else of all.
 
-With a key, a load reads each old day that has a row with a new key. Without one, the days that it
-reads must account for every insert and delete that the server has counted.
+With a key, a load reads each old day that has a row with a new key. Without one, the source must be
+at rest, and the days read must account for every insert and delete that the server has counted.
 """
 
-from collections.abc import Mapping
-from datetime import date
+from datetime import timedelta
 
+from etl.feeds.calendar import DAY
 from etl.feeds.ledger import Ledger
 from etl.feeds.sources import Source
-from etl.feeds.table import census_plan, states
+from etl.feeds.table import census_plan, counters
 from etl.feeds.table.census import Census
 from etl.feeds.table.evidence import Balance, Evidence, rows_lost
 from etl.subjects.subject import Work
@@ -32,26 +32,6 @@ def take(
     return census, check_column(connection, log, census)
 
 
-def purged_unread(
-    evidence: Evidence, census: Census, stored: Ledger, lost: Mapping[date, int]
-) -> list[date]:
-    """The days that the last load skipped, if a purge has since taken more rows than they had.
-
-    The lag of the counters can hide a few back-dated rows on such days.
-    """
-    if not (evidence.last and evidence.is_plain):
-        return []
-    purged = states.last_day_purged(census, stored, evidence.log.source.retention_days)
-    days = [day for day in evidence.last.skipped if day in lost and day <= purged]
-    if not days:
-        return []
-    if not (balance := evidence.balance(census, lost, lambda now: now.gone_without_delete > 0)):
-        return []
-    # An unknown row was also an unexplained insert, unlike a purge that was tried and rolled back.
-    most_unknown = _most_lag(census) - balance.came_without_insert
-    return days if 0 < -balance.gone_without_delete <= most_unknown else []
-
-
 def _of_some_days(work: Work, known: Source, stored: Ledger, evidence: Evidence) -> Census | None:
     log, key = evidence.log, evidence.key
     if work.reconciles or not (key or evidence.writes) or _has_changed(work, known, evidence):
@@ -72,26 +52,23 @@ def _of_some_days(work: Work, known: Source, stored: Ledger, evidence: Evidence)
 
 
 def _keys_add_up(evidence: Evidence, census: Census, balance: Balance | None) -> bool:
-    # Rows that are inserted with old keys of their own show only in the counters.
-    if balance and evidence.is_plain and -balance.came_without_insert > _most_lag(census):
+    # Rows that are inserted with old keys of their own show only in the counters, beyond their lag.
+    most_lag = sum(census.days[census.today].hours[-2:]) if census.today in census.days else 0
+    if balance and evidence.is_plain and -balance.came_without_insert > most_lag:
         return False
     # A row that has moved may have come from a skipped day.
-    redated = evidence.redated_rows()
+    redated = evidence.redated_rows(census)
     return not (redated and redated.at_most)
 
 
 def _counters_add_up(evidence: Evidence, census: Census, balance: Balance | None) -> bool:
-    if not balance:
+    if not balance or balance.came_without_insert or balance.gone_without_delete < 0:
         return False
-    # More new rows than inserts are lag, unless an update or a query may have brought them.
-    lag = _most_lag(census) if evidence.is_plain and not balance.updates else 0
-    return 0 <= balance.came_without_insert <= lag and balance.gone_without_delete >= 0
-
-
-def _most_lag(census: Census) -> int:
-    """A generous bound on the inserts that the counters have yet to show."""
-    today = census.days.get(census.today)
-    return sum(today.hours[-2:]) if today else 0
+    # New rows that the counters have yet to show would hide as many back-dated ones.
+    is_date = evidence.log.time_column.type_name == "date"
+    lag = DAY if is_date else timedelta(seconds=counters.LONGEST_LAG)
+    newest = max(held.last_time for held in census.unbounded().days.values())
+    return newest + lag <= census.clock and not balance.counters.may_be_held_back
 
 
 def _has_changed(work: Work, known: Source, evidence: Evidence) -> bool:

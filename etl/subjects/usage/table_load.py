@@ -48,8 +48,10 @@ def load(work: Work, name: str) -> Outcome:
     )
     if comparison and known and known.address != read.address:
         comparison.refuse_changes()
+    may_have_moved = False
     if known and not known.confirmed:
         moving_times.verify(known, census, stored, read.suspects, changes)
+        may_have_moved = read.suspects.may_have_moved and not comparison
     # A new definition explains the rows that the days have lost.
     lost = {} if comparison else read.suspects.lost
     erased, thinned = row_losses.note(
@@ -73,7 +75,8 @@ def load(work: Work, name: str) -> Outcome:
     if comparison:
         comparison.note(connection, late)
         inexact = []
-    _judge_days(work, name, source_id, census, stored, added, inexact, thinned, read.purged_unread)
+    too_high = [day for day in added if added[day] and may_have_moved]
+    _judge_days(work, name, source_id, census, stored, added, {*inexact, *too_high}, thinned)
     moving_times.note_refusal(connection, source_id, None)
     evidence.record(connection, source_id, census, read.for_next_load)
     warnings = list(census.warnings())
@@ -82,6 +85,8 @@ def load(work: Work, name: str) -> Outcome:
             f"The source has lost or changed rows of {span(doubted)} while it may have gained "
             "others, so the ledger does not call the count complete."
         )
+    if too_high:
+        warnings.append(moving_times.warning(name, too_high))
     total, everything = sum(added.values()), census.unbounded()
     oldest = everything.days[states.oldest_day(everything)].first_time if everything.days else None
     filled = backfill_hints.fill_in(
@@ -107,19 +112,18 @@ def _judge_days(
     census: Census,
     stored: Ledger,
     added: Mapping[date, int],
-    inexact: Collection[date],
+    doubted: Collection[date],
     thinned: list[date],
-    purged_unread: Collection[date],
 ) -> None:
     """Write the ledger, and raise an alert for the days that have lost rows unseen."""
     connection, retention = work.connection, work.settings.table_sources()[name].retention_days
     events = {day: stored.get(day, Day(day)).events + views for day, views in added.items()}
-    judged = states.judge(census, stored, events, retention, {*inexact, *thinned, *purged_unread})
+    judged = states.judge(census, stored, events, retention, {*doubted, *thinned})
     days = stored | {each.day: each for each in judged.days}
     noted = (load_rule.noted(each, census, each.day in added) for each in days.values())
     ledger.write(connection, source_id, [each for each in noted if each != stored.get(each.day)])
     ledger.forget(connection, source_id, judged.withdrawn)
-    lost = {*judged.lost, *purged_unread} - {*thinned}
+    lost = {*judged.lost} - {*thinned}
     for alert in (row_losses.alert(name, thinned), states.lost_alert(lost)):
         if alert.days:
             alerts.add(connection, NAME, name, alert)

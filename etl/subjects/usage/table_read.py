@@ -1,6 +1,5 @@
 """Read all that a load needs from one snapshot of a view log, and stage its counts."""
 
-from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -26,7 +25,6 @@ class SourceCounts(NamedTuple):
     # Set if the definition has changed: the stored days after this one must be compared.
     compare_after: date | None
     suspects: moving_times.Suspects
-    purged_unread: Sequence[date]
     for_next_load: LastCensus
 
 
@@ -63,16 +61,6 @@ def read(work: Work, name: str, known: Source | None, stored: Ledger) -> SourceC
             staged,
             segments,
             compare_after,
-            moving_times.examine(evidence, census, stored, lost, _has_late(census, stored, kept)),
-            table_census.purged_unread(evidence, census, stored, lost),
+            moving_times.examine(evidence, census, stored, lost, kept),
             evidence.for_next_load(census, lost),
         )
-
-
-def _has_late(census: Census, stored: Ledger, kept: Mapping[date, int]) -> bool:
-    """Whether a day has gained rows other than the open day's new ones."""
-    newest = max(stored, default=date.min)
-    return any(day < newest for day in census.days.keys() - stored.keys()) or any(
-        (census.rows_on(day) if each.closed else kept.get(day, 0)) > each.source_rows
-        for day, each in stored.items()
-    )
