@@ -56,6 +56,7 @@ select
     pairs.comparison,
     pairs.day,
     sum(pairs.part)::bigint as views,
+    sum(case when pairs.part <= pairs.whole then pairs.part else 0 end)::bigint as views_within,
     sum(case when pairs.part = pairs.whole then pairs.part else 0 end)::bigint as equal_views,
     count(*) filter (where pairs.part = pairs.whole) as equal_agents,
     count(*) filter (where pairs.whole between pairs.part + 1 and rarity.rare_views) as rare_agents,

@@ -103,6 +103,10 @@ CUTS = {
     ),
     "one of two servers": lambda site: (pages(site), late(split(site, 0.5)[0], 1)),
     "one of two sticky servers": lambda site: (pages(site), split(site, 0.5, "user")[0]),
+    "one quiet day with many assets": lambda _: (
+        (views := scheduled(CHROME, 120)[:12]),
+        sorted(views + 30 * [each._replace(is_page=False) for each in views]),
+    ),
     "two views a day, on the minute": lambda _: (scheduled(CHROME, 720),) * 2,
 }
 

@@ -36,6 +36,8 @@ def steady(server, tmp_path_factory):
         log_weeks(apps["late"], 110, 140, ((IPHONE, 30),))
         log_weeks(apps["moving"], 1, 99, ((CHROME, 8), (IE8, 2)), ((IPHONE, 5),))
         log_weeks(apps["moving"], 100, 140, ((CHROME, 11), (FIREFOX, 3)), ((IPHONE, 6),))
+        for name in ("late", "moving"):
+            assert project.etl("source", "confirm", name).code == 0
         project.load(at(140, "23:00"), only="usage")
         project.moving = apps["moving"]
         yield project

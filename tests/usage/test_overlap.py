@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from etl.errors import EtlError, UsageError
-from tests.harness import CHROME, GOOGLEBOT, at, day
+from tests.harness import CHROME, FIREFOX, GOOGLEBOT, at, day
 from tests.logs.helpers import line, masked
 
 COPY = "copy viewlog (user_id, viewtime, useragent) from stdin"
@@ -214,8 +214,9 @@ def test_confirmed_pair_is_not_asked_about_again_but_a_third_source_is(project, 
         (visits(1, 3)[::2], visits(1, 3)[1::2]),
         (steady(1, 3, agent=GOOGLEBOT), steady(1, 3, offset=5, agent=GOOGLEBOT)),
         (steady(1, 3, agent=GOOGLEBOT), steady(1, 3, agent=GOOGLEBOT)[1::2]),
+        (steady(1, 3)[143::144], steady(1, 3, agent=FIREFOX)[143::144]),
     ],
-    ids=["alike", "large and small", "round robin", "same rate", "half the rate"],
+    ids=["alike", "large and small", "round robin", "same rate", "half the rate", "same times"],
 )
 def test_different_sources_load_without_a_question(project, app, ours, theirs):
     insert(app, ours)

@@ -35,6 +35,8 @@ class DayComparison(NamedTuple):
     comparison: int
     day: date
     views: int
+    # The views of the agents that have at least as many in the whole.
+    views_within: int
     # The views and agents with the very same count in the whole.
     equal_views: int
     equal_agents: int
@@ -73,18 +75,18 @@ def are_beyond_chance(work: Work, pair: Pair, changed: Collection[date]) -> bool
     for each in map(DayComparison._make, rows):
         day, points = each.day, earned[each.comparison]
         end = _points_for_end(pair.ours[day], pair.theirs[day], start_of(day, work.zone))
-        # The more of a day is bots', the likelier that one monitor ended it on both sites.
-        points.append(each.points(are_logs) + end * min(1, each.views / shared[day]))
+        # The last view may be a monitor's, or of an agent that the whole lacks.
+        points.append(each.points(are_logs) + end * min(1, each.views_within / shared[day]))
         if day in changed and max(accumulate(reversed(points[-DAYS_ADDED_UP:]))) >= ENOUGH_POINTS:
             return True
     return False
 
 
 def _points_for_end(ours: Day, theirs: Day, midnight: datetime) -> float:
-    """The points for ending a day at the same moment, which busy sites do by chance."""
+    """The points for ending a day at the same moment, which two busy sites do by chance."""
     if not (ours.last_time and theirs.last_time):
         return 0
     apart = abs(ours.last_time - theirs.last_time).total_seconds()
-    usual_wait = (ours.last_time - midnight).total_seconds() / max(ours.events, theirs.events)
+    usual_wait = (ours.last_time - midnight).total_seconds() / min(ours.events, theirs.events)
     window = 0.001 if ours.last_time.microsecond and not apart else 2 * SECONDS_APART
     return log2(max(1, usual_wait / window)) if apart < SECONDS_APART else 0
