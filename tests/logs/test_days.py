@@ -109,6 +109,35 @@ def test_hours_that_no_load_ever_sees_are_a_gap_even_with_no_file_left(site):
     assert (site.states("logs")[2], list(alerts(site))) == ("partial", ["gap"])
 
 
+@pytest.mark.parametrize(
+    ("seconds", "load_at", "rotate_at", "is_gap"),
+    [
+        (10, "06:00:20", "06:25", True),
+        (10, "23:10", "23:59:59", True),
+        (2, "06:20", "06:25", True),
+        (2, "06:24:55", "06:25", False),
+    ],
+)
+def test_lines_between_a_load_and_a_rotation_out_of_sight_are_a_gap(
+    site, seconds, load_at, rotate_at, is_gap
+):
+    for number in (1, 2):
+        site.log.write_bytes(visits(at(number - 1, rotate_at), at(number, load_at), seconds))
+        site.load(at(number, load_at))
+    assert (site.states("logs")[1], list(alerts(site))) == (
+        ("partial", ["gap"]) if is_gap else ("complete", [])
+    )
+
+
+def test_restart_just_after_a_load_is_no_gap_if_the_next_load_sees_the_rotated_file(site):
+    site.log.write_bytes(visits(at(0, "23:00"), at(1, "06:20"), 2))
+    site.load(at(1, "06:20"))
+    rotate(site.log)
+    site.log.write_bytes(visits(at(1, "06:30"), at(2, "01:00"), 2))
+    site.load(at(2, "01:00"))
+    assert (site.states("logs")[1], alerts(site)) == ("complete", {})
+
+
 def test_unmatched_minutes_stay_lost_when_their_file_goes_and_old_history_is_not(site):
     site.logs["paths"] = ["access.log"]
     site.log.with_name("access.log.1").write_bytes(hourly((-3, 0), (1, 0)))

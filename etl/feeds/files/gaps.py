@@ -4,6 +4,7 @@ from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta
+from functools import cache, partial
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
@@ -15,7 +16,13 @@ from sqlalchemy import Connection
 from etl.feeds.calendar import DAY, day_of, days_from
 from etl.feeds.files import coverage, hourly_traffic, rotation
 from etl.feeds.files.coverage import Coverage
-from etl.feeds.files.hourly_traffic import SATURDAY, WINDOW, HourlyTraffic, Silence
+from etl.feeds.files.hourly_traffic import (
+    SATURDAY,
+    WINDOW,
+    HourlyTraffic,
+    Silence,
+    interrupts_traffic,
+)
 from etl.feeds.files.intervals import Interval
 from etl.feeds.files.positions import Seen
 
@@ -51,25 +58,26 @@ def judge(
     `files` are all that the load saw.
     """
     stored = coverage.read(connection, source_id)
-    intervals = coverage.joined(
-        [*stored.intervals, *new], lambda end, then: then - end < SHORTEST_GAP
-    )
     ends = {each.last_time for each in files.values() if each}
+    records, unseen = cache(partial(hourly_traffic.read, connection, source_id)), stored.cut - ends
+
+    def is_pause(end: datetime, then: datetime) -> bool:
+        # No restart is likely to begin just where a load last saw a file that has since gone.
+        is_cut = end in unseen and then > end and interrupts_traffic(records(), Silence(end, then))
+        return then - end < SHORTEST_GAP and not is_cut
+
+    intervals = coverage.joined([*stored.intervals, *new], is_pause)
     cut = {
         each.last_time
         for each in intervals
-        if (
-            _is_being_written(each, now) if each.last_time in ends else each.last_time in stored.cut
-        )
+        if each.last_time in unseen or (each.last_time in ends and _is_being_written(each, now))
     }
     between = {
         Silence(a.last_time, b.first_time, _rate(a) if a.last_time in cut else None): (a, b)
         for a, b in pairwise(intervals)
     }
     unknown = [s for s in between if s.cut_at_rate or s.end - s.start > coverage.LONGEST_QUIET]
-    traffic = HourlyTraffic(
-        hourly_traffic.read(connection, source_id) if between else {}, unknown, zone
-    )
+    traffic = HourlyTraffic(records() if between else {}, unknown, zone)
     order = _Order(files, stored.intervals[-1].last_time if stored.intervals else None)
     gaps, certain, settled = set(), [], set()
     for silence, (before, after) in between.items():

@@ -54,6 +54,15 @@ def add(connection: Connection, source_id: int, records: Mapping[int, int]) -> N
         sql.run(connection, "feeds/files/add_hours", source_id=source_id, **arrays)
 
 
+def interrupts_traffic(records: Mapping[int, int], silence: Silence) -> bool:
+    """Whether a short silence would have had many lines, at the rate of the hours just before."""
+    hours = silence.hours
+    least = min(records.get(hour, 0) for hour in range(hours.start - SHORT_HOURS, hours.start))
+    # Lines may be a second apart only because their times are rounded.
+    seconds = (silence.end - silence.start).total_seconds() - 1
+    return len(hours) <= SHORT_HOURS and least * seconds / HOUR >= MANY_LINES
+
+
 class HourlyTraffic:
     """A log's lines by hour. The `unknown` silences are left out of its usual traffic."""
 
@@ -61,7 +70,8 @@ class HourlyTraffic:
         self, records: Mapping[int, int], unknown: Collection[Silence], zone: ZoneInfo
     ) -> None:
         self._records, self._unknown = records, unknown
-        self._known = range(min(records, default=0), max(records, default=-1) + 1)
+        # The first and last hours have been read only in part.
+        self._known = range(min(records, default=0) + 1, max(records, default=0))
         self._local = cache(lambda hour: datetime.fromtimestamp(hour * HOUR, zone))
         self._around = cache(self._read_around)
 
@@ -77,6 +87,8 @@ class HourlyTraffic:
 
     def rules_out(self, silence: Silence, least_chance: float) -> bool:
         """Whether the chance of no line during the whole silence is under `least_chance`."""
+        if silence.cut_at_rate and interrupts_traffic(self._records, silence):
+            return True
         chance, has_weekends = 1.0, self.keeps_office_hours(silence)
         for hour in silence.hours[:HOURS_IN_WINDOW]:
             part, usual = silence.part_of(hour), list(self._usual(silence, hour, has_weekends))
