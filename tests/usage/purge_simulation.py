@@ -6,7 +6,7 @@ in days.
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import pairwise, product
@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from etl.feeds.table.purges import Backfill, DailyLoad, DayLoss, LossHistory
 
-FIRST_LOAD, LAST_LOAD = 45, 129
+FIRST_LOAD = 45
 GAPS = {"frequent": [1 / 8], "daily": [1], "weekly": [7], "irregular": [1, 1, 2, 3, 5, 9, 14]}
 
 
@@ -52,43 +52,52 @@ class Site:
     # Users erased in a week. A third had come within three days, the others within two months.
     erasures: float = 0
     seed: int = 0
+    weeks: int = field(default=12, repr=False)
+    # How many times as many rows each visit has, and the days that an erasure is put off.
+    scale: int = field(default=1, repr=False)
+    grace: int = field(default=0, repr=False)
 
     def run(self):
         """The days that lost rows unseen to the purge, and the days doubted."""
-        self.random = Random(repr(self))
-        self.holiday = self.random.randrange(FIRST_LOAD - 10, LAST_LOAD)
+        history, doubted = first_loaded_on(FIRST_LOAD), set()
+        for load, losses in self.seen_by_loads():
+            doubted |= history.add(load, losses).doubted
+        return self.short, {(each - day(0)).days for each in doubted}
+
+    def seen_by_loads(self):
+        self.random, self.last_load = Random(repr(self)), FIRST_LOAD + 7 * self.weeks
+        self.holiday = self.random.randrange(FIRST_LOAD - 10, self.last_load)
         self.hour = self.random.choice([1, 2, 4, 22]) / 24
         loads = list(self._load_times())
         # By the number of the load that is the first to see each visit, or to miss it.
-        came, went, short = defaultdict(list), defaultdict(list), set()
+        came, went, self.short = defaultdict(list), defaultdict(list), set()
         for visit in [*self._purged(), *self._erased()]:
             first, last = bisect(loads, visit.time), bisect(loads, visit.deleted)
             if first < last:
                 came[first].append(visit)
                 went[last].append(visit)
             elif visit.is_purged and last < len(loads):
-                short.add(int(visit.time))
+                self.short.add(int(visit.time))
 
-        history, held, doubted = first_loaded_on(FIRST_LOAD), Counter(), set()
+        held, intact = Counter(), {}
         for number, (last, now) in enumerate(pairwise([-1, *loads])):
             gone = Counter()
             for visit in went[number]:
                 gone[int(visit.time)] += visit.rows
-            losses = {day(each): DayLoss() for each in range(int(last) + 1)}
+            intact |= {day(each): DayLoss() for each in range(len(intact), int(last) + 1)}
+            losses = intact.copy()
             for each, lost in gone.items():
                 kept = 3 * self._visits_on(each) * (1 - self.share) * min(last - each, 1)
-                losses[day(each)] = DayLoss(lost, lost / (held[each] + kept))
+                losses[day(each)] = DayLoss(lost, lost / (held[each] + self.scale * kept))
             lost_last_hour = any(visit.time >= last - 1 / 24 for visit in went[number])
-            purge = history.add(DailyLoad(at(now), lost_last_hour), losses)
-            doubted.update((each - day(0)).days for each in purge.doubted)
+            yield DailyLoad(at(now), lost_last_hour), losses
             for sign, visits in ((1, came[number]), (-1, went[number])):
                 for visit in visits:
                     held[int(visit.time)] += sign * visit.rows
-        return short, doubted
 
     def _load_times(self):
         number = FIRST_LOAD
-        while number <= LAST_LOAD:
+        while number <= self.last_load:
             yield number + (self.random.random() if self.loads == "irregular" else 3 / 24)
             number += self.random.choice(GAPS[self.loads])
 
@@ -97,35 +106,37 @@ class Site:
         return self.visits / 3 if is_quiet else self.visits
 
     def _rows(self):
-        return 1 + int(self.random.expovariate(0.4))
+        return self.scale * (1 + int(self.random.expovariate(0.4)))
 
     def _moments(self, start, end, each_day):
         while each_day and (start := start + self.random.expovariate(each_day)) < end:
             yield start
 
     def _purged(self):
-        for number in range(LAST_LOAD + 1):
+        for number in range(self.last_load + 1):
             for time in self._moments(number, number + 1, self.share * self._visits_on(number)):
                 night = max(-((self.hour - time - self.age) // self.every) * self.every, self.start)
                 yield Visit(time, night + self.hour, self._rows(), is_purged=True)
 
     def _erased(self):
-        for until in self._moments(FIRST_LOAD, LAST_LOAD, self.erasures / 7):
+        for until in self._moments(FIRST_LOAD, self.last_load, self.erasures / 7):
             came = max(until - self.random.uniform(0, self.random.choice([3, 60, 60])), 0)
             left = self.random.choice([until, self.random.uniform(came, until)])
             for time in [came, *self._moments(came, left, self.random.choice([0.1, 0.5, 2]))]:
-                yield Visit(time, until, self._rows(), is_purged=False)
+                yield Visit(time, until + self.grace, self._rows(), is_purged=False)
 
 
 def measure():
-    print("Erasures alone: visits a day, users erased a week, sites with an alert")
-    for visits, erasures in ((10, 1), (10, 3), (100, 1), (100, 10), (1000, 40)):
+    print("Erasures alone: weeks, visits a day, users erased a week, scale, sites with an alert")
+    kinds = (10, 1, 1), (10, 3, 1), (100, 1, 1), (100, 1, 10), (100, 10, 1), (1000, 40, 1)
+    for weeks, (visits, erasures, scale) in product((12, 52), kinds):
         sites = [
-            Site(visits, loads, erasures=erasures, seed=n)
+            Site(visits, loads, erasures=erasures, seed=n, weeks=weeks, scale=scale)
             for loads in GAPS
             for n in range(600, 625)
         ]
-        print(visits, erasures, f"{sum(bool(site.run()[1]) for site in sites)} of {len(sites)}")
+        alerted = sum(bool(site.run()[1]) for site in sites)
+        print(weeks, visits, erasures, scale, f"{alerted} of {len(sites)}")
     print("Purges: visits a day, share, erased a week, sites found, days short, missed, extra")
     for visits, share, erasures in (
         (10, 0.1, 0),

@@ -1,5 +1,7 @@
 """What loads have seen of a selective purge outlasts each operation on the warehouse."""
 
+import pytest
+
 from tests.harness import IE8, at, day
 from tests.usage.test_deletions import PURGE_GUESTS, totals, traffic
 
@@ -97,3 +99,25 @@ def test_purge_is_found_across_a_merge(project):
 
     assert load_days(project, 8, 14) == []
     assert project.states()[-3] == "complete"
+
+
+@pytest.mark.parametrize("is_new_loaded_first", [True, False])
+def test_purge_found_after_a_merge_doubts_the_merged_days(project, is_new_loaded_first):
+    old, new = project.app, project.new_app()
+    traffic(old, 1, 7, guests=24)
+    old.run(PURGE_GUESTS, at(4, "23:45"))
+    project.load(at(7, "23:50"))
+    project.settings["sources"] = {"new": {"url": new.url}}
+    if is_new_loaded_first:
+        traffic(new, 8, 10, guests=24)
+    project.load(at(10, "23:50"))
+    succeed(project, "source", "merge", "app", "new", "--yes")
+
+    for first, last in ((11 if is_new_loaded_first else 8, 11), (12, 18)):
+        traffic(new, first, last, guests=24)
+        new.run(PURGE_GUESTS, at(last - 3, "23:45"))
+        project.load(at(last, "23:55"))
+
+    short, states = totals(old.counts() - project.counts("new")), project.states("new")
+    assert {number: states[number] for number in short} == dict.fromkeys([1, 2, 3, 4], "partial")
+    assert states[6] == "complete"

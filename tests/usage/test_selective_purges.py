@@ -1,4 +1,4 @@
-"""A purge by age is told from erasures by its step, without a database."""
+"""A purge by age is told from erasures by the age at which days lose rows, without a database."""
 
 import pytest
 
@@ -72,6 +72,15 @@ def test_purge_of_all_rows_that_each_load_finds_half_done_is_not_selective():
         assert not history.add(DailyLoad(at(today)), losses).doubted
 
 
+def test_purge_that_thins_every_day_still_held_is_not_taken_for_a_new_one():
+    history = first_loaded_on(10)
+    history.add(DailyLoad(at(10)), {})
+
+    found = history.add(DailyLoad(at(17)), {day(n): DayLoss(500, 0.5) for n in (8, 9, 10)})
+
+    assert {day(n) for n in range(8)} <= found.doubted
+
+
 def test_purge_that_has_stopped_casts_no_more_doubt():
     def lost(last, today, number):
         return purge(3, 500)(last, today, number) if today == 27 else 0
@@ -79,11 +88,11 @@ def test_purge_that_has_stopped_casts_no_more_doubt():
     assert max(doubted(list(range(20, 100, 7)), lost)) == 24
 
 
-def test_monthly_purge_is_found_by_nightly_loads():
+def test_monthly_purge_is_found_by_nightly_loads_at_its_fourth_run():
     def lost(last, today, number):
         return 100 if today % 30 == 0 and today - 40 < number <= today - 10 else 0
 
-    assert doubted(list(range(70, 212)), lost)[:61] == list(range(61))
+    assert doubted(list(range(70, 181)), lost)[:61] == list(range(61))
 
 
 @pytest.mark.parametrize("loads", ["daily", "weekly", "irregular"])
@@ -95,6 +104,29 @@ def test_days_that_lost_rows_unseen_are_doubted_and_few_others(loads, age, visit
     assert short
     assert short <= found
     assert len(found - short) <= len(short) / 3
+
+
+@pytest.mark.parametrize("loads", ["daily", "weekly", "irregular"])
+@pytest.mark.parametrize("age", [3, 14])
+def test_purge_of_one_visit_a_day_is_found(loads, age):
+    short, found = Site(10, loads, 0.1, age).run()
+
+    assert short
+    assert short <= found
+
+
+def test_purge_of_one_row_in_three_days_is_found_in_the_end():
+    def lost(last, today, number):
+        return int(today % 3 == 0 and number == today - 14)
+
+    assert set(range(27)) <= set(doubted(list(range(40, 130)), lost))
+
+
+def test_purge_of_one_row_in_a_hundred_is_found_beside_many_erasures():
+    short, found = Site(1000, "daily", 0.01, 14, erasures=40).run()
+
+    assert short
+    assert short <= found
 
 
 def test_purge_that_begins_later_casts_no_doubt_on_the_first_load():
@@ -116,3 +148,17 @@ def test_weekly_purge_is_found_by_nightly_loads():
 @pytest.mark.parametrize(("visits", "erasures"), [(10, 1), (100, 10), (1000, 40)])
 def test_erasures_and_holidays_are_no_purge(loads, visits, erasures):
     assert Site(visits, loads, erasures=erasures).run() == (set(), set())
+
+
+@pytest.mark.parametrize("loads", ["daily", "weekly"])
+@pytest.mark.parametrize("habit", [{}, {"scale": 10}, {"grace": 14}], ids=str)
+def test_year_of_erasures_is_no_purge(loads, habit):
+    assert Site(100, loads, erasures=2, weeks=52, **habit).run() == (set(), set())
+
+
+def test_history_does_not_grow_with_the_years():
+    history = first_loaded_on(FIRST_LOAD)
+    for load, losses in Site(100, "daily", 0.1, erasures=1, weeks=104).seen_by_loads():
+        history.add(load, losses)
+
+    assert len(history.model_dump_json()) < 10_000

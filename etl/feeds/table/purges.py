@@ -1,13 +1,11 @@
 """Detect a selective purge: one that deletes some kinds of rows, such as guests', sooner.
 
-A purge by age leaves a step: the days that pass that age lose rows faster than their neighbours,
-whereas an erasure takes rows from all of a user's days. Losses are summed over periods of a few
-days, and a step at one age in most of the last periods is a purge. Every day that was counted
-later than that age is then doubted.
+A purge takes rows from the days that pass its age, whereas an erasure takes them from all of a
+user's days. So each age has odds, which rise when the days that have passed it lose more than their
+neighbours, and fall when they do not. Once they are high, the days counted later are doubted.
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from itertools import pairwise
@@ -18,25 +16,30 @@ from pydantic import BaseModel
 
 from etl.feeds.calendar import DAY, HOUR, days_from
 
-# In a step, the median day loses STEP times the share that NEIGHBOURS days on either side do, and
-# all of them lose at least FEWEST_ROWS.
-STEP, NEIGHBOURS, FEWEST_ROWS = 2, 7, 15
-# A day's loss is large if it is this share and this many rows.
+# A loss is compared with those of so many days on either side.
+NEIGHBOURS = 7
+# One erased user can look just like one run of a purge, so each load's evidence has a limit.
+LIMIT, CERTAIN = 10, 5000
 LARGE_SHARE, LARGE_ROWS = 1 / 3, 10
-# A purge is certain after this many steps in so many periods.
-STEPS_NEEDED, PERIODS = 4, 5
-SHORTEST_PERIOD, LONGEST_PERIOD = 5 * DAY, 35 * DAY
-LOADS_KEPT = 200
+LONGEST_WAIT, LOADS_KEPT = 35 * DAY, 200
 
 
 class DayLoss(NamedTuple):
     """The rows that a counted day has lost, and their share of those that it held."""
 
-    rows: int = 0
+    rows: float = 0
     share: float = 0
 
-    def is_large(self, usual_share: float = 0) -> bool:
-        return self.share - usual_share >= LARGE_SHARE and self.rows >= LARGE_ROWS
+    def is_large(self, usual: "DayLoss") -> bool:
+        return self.share - usual.share >= LARGE_SHARE and self.rows >= LARGE_ROWS
+
+    def score(self, usual: "DayLoss") -> float:
+        """It is 1 at one and a half times the usual loss, as new users erase themselves most."""
+        if not self.rows:
+            return -1
+        # Both in rows and as a share, so that neither a busy day nor a quiet one stands out.
+        times = min(self.rows / usual.rows, self.share / usual.share) if usual.rows else LIMIT
+        return min((times / 1.5) ** 3, 2 * LIMIT if self.is_large(usual) else LIMIT)
 
 
 class DailyLoad(NamedTuple):
@@ -45,6 +48,9 @@ class DailyLoad(NamedTuple):
     time: datetime
     # Whether the last hour that earlier loads counted had lost rows.
     lost_last_hour: bool = False
+    # The share that most days had lost, even the oldest, and that day's age before the loss.
+    share_of_all: float = 0
+    oldest_age: int = 0
 
     @property
     def day(self) -> date:
@@ -59,21 +65,6 @@ class Backfill(NamedTuple):
     counted_on: date
 
 
-class LossStep(NamedTuple):
-    share: float
-    # The number of ordinary steps that it counts as.
-    weight: int
-
-
-class LossPeriod(NamedTuple):
-    end: date
-    lost_rows: int = 0
-    # By age in days.
-    steps: Mapping[int, LossStep] = {}
-    # The median share that the oldest days lost.
-    oldest_share: float = 0
-
-
 class Purge(NamedTuple):
     # The days that it has thinned since the last load, and those that it may have thinned unseen.
     thinned: frozenset[date] = frozenset()
@@ -81,117 +72,108 @@ class Purge(NamedTuple):
 
 
 class LossHistory(BaseModel):
-    """When a source's days were counted, and what they have lost since."""
+    """When a source's days were counted, and what their losses have shown."""
 
     backfills: list[Backfill] = []
     loads: list[DailyLoad] = []
-    periods: list[LossPeriod] = []
-    # What the days have lost since the last period ended.
+    # The odds of a purge at each age in days, and at every age that is not listed.
+    odds: dict[int, float] = {}
+    other_odds: float = 1
+    # When losses were last weighed, how many rows they were, and what the days have lost since.
+    weighed_on: date = date.max
+    weighed_rows: float = 0
     pending: dict[date, DayLoss] = {}
 
     def add(self, load: DailyLoad, losses: Mapping[date, DayLoss]) -> Purge:
         """Note a load, with the `losses` of the days that are still held, oldest first."""
-        today = load.day
-        for day, loss in losses.items():
-            if loss.rows:
-                rows, share = self.pending.get(day, DayLoss())
-                self.pending[day] = DayLoss(rows + loss.rows, share + loss.share)
-        last = self.loads[-1].day if self.loads else date.min
-        if today < last:
-            # That load's clock was ahead, or this one's is behind. To forget both is safe.
+        lost = {day: loss for day, loss in losses.items() if loss.rows}
+        for day, loss in lost.items():
+            rows, share = self.pending.get(day, DayLoss())
+            self.pending[day] = DayLoss(rows + loss.rows, share + loss.share)
+        if not self.loads or load.day < self.loads[-1].day:
+            # The last load's clock was ahead, or this one's is behind. To forget both is safe.
             self.loads = self.loads[:-1] or [load]
-            self.periods = [period for period in self.periods if period.end != last]
             return Purge()
-        if today > last:
-            self.loads.append(load)
-            self._forget_old_loads()
-        if self._is_period_over(today):
-            self._end_period(today, list(losses))
+        if load.day > self.loads[-1].day:
+            self._add_date(load, losses)
         if not (age := self.age()):
             return Purge()
         before = self.loads[-2:][0].day
-        thinned = frozenset(days_from(before - (age + 1) * DAY, today - (age - 1) * DAY))
+        thinned = frozenset(days_from(before - (age + 1) * DAY, load.day - (age - 1) * DAY))
         # A purge that has stopped, or has yet to run again, casts no new doubt.
-        has_run = any(losses[day].rows for day in thinned & losses.keys())
-        return Purge(thinned, frozenset(self.counted_late() if has_run else ()))
+        if not (shares := [lost[day].share for day in thinned & lost.keys()]):
+            return Purge(thinned)
+        # Only its first run thins days that were long past its age. It spared all earlier counts.
+        broad = (each for each in self.loads if each.share_of_all > median(shares) / 3)
+        first_runs = (each.day for each in broad if each.oldest_age > age + 1)
+        return Purge(thinned, frozenset(self.counted_late(max(first_runs, default=date.min))))
 
     def age(self) -> int | None:
         """The purge's age in days, if there is one. Of several, the youngest is the safe one."""
-        weights: Counter[int] = Counter()
-        for period in self.periods[-PERIODS:]:
-            weights.update({age: step.weight for age, step in period.steps.items()})
-        return min((age for age in weights if weights[age] >= STEPS_NEEDED), default=None)
+        return min((age for age, odds in self.odds.items() if odds >= CERTAIN), default=None)
 
-    def counted_late(self) -> Iterator[date]:
-        """The days that had rows as old as the purge's age, which no load had counted."""
-        if not (age := self.age()):
-            return
-        counts = list(self.backfills)
+    def counts(self, age: int = 1) -> Iterator[Backfill]:
+        """The counts that may have come too late for a purge at this age."""
+        yield from self.backfills
         for before, load in pairwise(self.loads):
             if load.time - before.time > age * DAY + HOUR or load.lost_last_hour:
-                counts.append(Backfill(before.day, load.day, load.day))
-        since = self._first_run(age)
-        for first, last, counted_on in counts:
-            if counted_on >= since:
-                yield from days_from(first, min(last, counted_on - age * DAY))
+                yield Backfill(before.day, load.day, load.day)
 
-    def _first_run(self, age: int) -> date:
-        """When the purge began, if that was seen. Only its first run thins the oldest days too."""
-        share = max(period.steps[age].share for period in self.periods if age in period.steps)
-        others = [period for period in self.periods if age not in period.steps]
-        return max((each.end for each in others if each.oldest_share > share / 2), default=date.min)
+    def counted_late(self, since: date) -> Iterator[date]:
+        """The days that had rows as old as the purge's age when they were counted."""
+        if age := self.age():
+            for first, last, counted_on in self.counts(age):
+                if counted_on >= since:
+                    yield from days_from(first, min(last, counted_on - age * DAY))
 
-    def _forget_old_loads(self) -> None:
+    def _add_date(self, load: DailyLoad, losses: Mapping[date, DayLoss]) -> None:
+        days, before = list(losses), self.loads[-1].day
+        since = self.weighed_on = min(self.weighed_on, before)
+        # A load that loses far less than the last may lie between two runs of a weekly purge.
+        rows = sum(loss.rows for loss in self.pending.values())
+        if days and (10 * rows > self.weighed_rows or load.day - since >= LONGEST_WAIT):
+            shares = [self.pending.get(day, DayLoss()).share for day in days]
+            share_of_all = min(median(shares), *shares[:NEIGHBOURS])
+            load = load._replace(share_of_all=share_of_all, oldest_age=(since - days[0]).days)
+            self._weigh(days, since, load.day)
+            self.weighed_on, self.weighed_rows, self.pending = load.day, rows, {}
+        # Where loads are losing many rows to a purge, there is no time to wait.
+        for age in range(1, (load.day - before).days):
+            passed, usual = _compare(losses, days, before - age * DAY, load.day - age * DAY)
+            if 2 * sum(loss.is_large(usual) for loss in passed) > len(passed):
+                self.odds[age] = CERTAIN * LIMIT**2
+        self.loads.append(load)
         if len(self.loads) > LOADS_KEPT:
             oldest = self.loads.pop(0).day
             self.backfills = [each for each in self.backfills if each.counted_on > oldest]
-            self.periods = [period for period in self.periods if period.end > oldest]
 
-    def _last_period(self) -> LossPeriod:
-        return self.periods[-1] if self.periods else LossPeriod(self.loads[0].day)
+    def _weigh(self, days: Sequence[date], since: date, today: date) -> None:
+        ages = (range(max((since - day).days, 1), (today - day).days + 1) for day in self.pending)
+        for age in set(self.odds).union(*ages):
+            passed, usual = _compare(self.pending, days, since - age * DAY, today - age * DAY)
+            # With no older day, it may be a purge of all rows that is half done.
+            if passed and days[0] < since - age * DAY:
+                factor = max(fmean(loss.score(usual) for loss in passed), 1 / LIMIT)
+                # A monthly purge runs seldom, and few users fill so many days and no others.
+                factor **= 2 if len(passed) > 3 * NEIGHBOURS else 1
+                odds = self.odds.get(age, self.other_odds) * factor
+                self.odds[age] = min(odds, CERTAIN * LIMIT**2)
+        # Odds stay within two loads of even and of certain, as a purge may begin or end.
+        self.other_odds = max(self.other_odds / LIMIT, 1 / LIMIT**2)
+        self.odds = {age: odds for age, odds in self.odds.items() if odds > self.other_odds}
 
-    def _is_period_over(self, today: date) -> bool:
-        last, losses = self._last_period(), self.pending.values()
-        if 10 * sum(loss.rows for loss in losses) < last.lost_rows:
-            # A weekly or monthly purge may have yet to run again.
-            return today - last.end >= LONGEST_PERIOD
-        return today - last.end >= (DAY if any(map(DayLoss.is_large, losses)) else SHORTEST_PERIOD)
 
-    def _end_period(self, today: date, days: Sequence[date]) -> None:
-        start = self._last_period().end
-        ages = {
-            age
-            for day in self.pending
-            for age in range(max((start - day).days, 1), (today - day).days + 1)
-        }
-        steps = {age: step for age in ages if (step := self._step(age, start, today, days))}
-        lost_rows = sum(loss.rows for loss in self.pending.values())
-        self.periods.append(
-            LossPeriod(today, lost_rows, steps, median(self._shares(days[:NEIGHBOURS])))
-        )
-        self.pending = {}
-
-    def _step(self, age: int, start: date, today: date, days: Sequence[date]) -> LossStep | None:
-        """The step of the days that have passed this age since `start`, if they form one."""
-        first, end = bisect_left(days, start - age * DAY), bisect_right(days, today - age * DAY)
-        older, younger = days[max(first - NEIGHBOURS, 0) : first], days[end : end + NEIGHBOURS]
-        # A day that no load counted in time had no such rows left to lose.
-        passed = [day for day in days[first:end] if self._next_load(day, start) <= day + age * DAY]
-        losses = [self.pending.get(day, DayLoss()) for day in passed]
-        if sum(loss.rows for loss in losses) < FEWEST_ROWS:
-            return None
-        share = median(loss.share for loss in losses)
-        # The two nearest days keep a purge from passing for one at a younger age.
-        usual = max(fmean(self._shares(each)) for each in (older, older[-2:], younger))
-        is_large = 2 * sum(loss.is_large(usual) for loss in losses) > len(losses)
-        if is_large and (today - self.loads[-2].day).days > age:
-            # Loads are losing many rows to it, so there is no time to wait.
-            return LossStep(share, STEPS_NEEDED)
-        # With no older day, it may be a purge of all rows that is half done.
-        return LossStep(share, 1) if older and share > STEP * usual else None
-
-    def _next_load(self, day: date, start: date) -> date:
-        return self.loads[bisect_left(self.loads, max(day, start), key=lambda load: load.day)].day
-
-    def _shares(self, days: Sequence[date]) -> list[float]:
-        return [self.pending.get(day, DayLoss()).share for day in days] or [0]
+def _compare(
+    losses: Mapping[date, DayLoss], days: Sequence[date], first: date, last: date
+) -> tuple[list[DayLoss], DayLoss]:
+    """The losses of the days from `first` to `last`, and the mean loss on their worse side."""
+    start, end = bisect_left(days, first), bisect_right(days, last)
+    older, younger = days[max(start - NEIGHBOURS, 0) : start], days[end : end + NEIGHBOURS]
+    # The two nearest days keep a purge from passing for one at a younger age.
+    passed, *sides = (
+        [losses.get(day, DayLoss()) for day in each]
+        for each in (days[start:end], older, older[-2:], younger)
+    )
+    rows = max(fmean([loss.rows for loss in side] or [0]) for side in sides)
+    share = max(fmean([loss.share for loss in side] or [0]) for side in sides)
+    return passed, DayLoss(rows, share)

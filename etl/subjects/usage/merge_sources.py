@@ -14,7 +14,7 @@ from etl.feeds.calendar import DAY, TICK, start_of
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.sources import IMPORTED, Source
 from etl.subjects.subject import Work
-from etl.subjects.usage import LOGS_ADDRESS, NAME
+from etl.subjects.usage import LOGS_ADDRESS, NAME, row_losses
 from etl.subjects.usage.rollups import roll_up
 from etl.words import counted, span
 
@@ -56,6 +56,7 @@ def merge(work: Work, old: Source, into: Source) -> list[str]:
             f"source into the later, or {apart}."
         )
     else:
+        row_losses.note_merge(connection, old.id, into.id, work.zone)
         move_views(connection, old.id, into.id, theirs)
         if any(sql.run(connection, "people/move", **ids).scalars().all()):
             changes.append(

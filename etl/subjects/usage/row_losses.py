@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from itertools import groupby
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
 
@@ -39,7 +40,10 @@ def note(
         for day, stored in ledger.items()
         if lost.get(day, 0) < stored.source_rows and day > purged and census.expects(day)
     }
-    history = _read(connection, source_id, census, ledger)
+    history = _read(connection, source_id, census.zone, ledger)
+    if not history.loads:
+        oldest = min(census.days, default=census.today)
+        history.backfills.append(Backfill(oldest, census.today, census.today))
     load = DailyLoad(census.clock.astimezone(census.zone), _has_lost_last_hour(census, ledger))
     purge = history.add(load, losses)
     _write(connection, source_id, history)
@@ -56,12 +60,21 @@ def note_reload(
 ) -> set[date]:
     """Note a reload's new counts. Returns the days that a known purge has thinned unseen."""
     ledger = read_ledger(connection, source_id)
-    history = _read(connection, source_id, census, ledger)
+    history = _read(connection, source_id, census.zone, ledger)
     reloaded = [ledger[day] for day in events.keys() & ledger]
     if days := [each.day for each in reloaded if events[each.day] < each.events or not each.whole]:
         history.backfills.append(Backfill(min(days), max(days), census.today))
         _write(connection, source_id, history)
-    return set(history.counted_late())
+    return set(history.counted_late(since=census.today))
+
+
+def note_merge(connection: Connection, from_id: int, into_id: int, zone: ZoneInfo) -> None:
+    """Keep when the merged days were counted, for a purge that later loads may yet find."""
+    theirs, ours = (read_ledger(connection, each) for each in (from_id, into_id))
+    history = _read(connection, into_id, zone, ours)
+    for count in _read(connection, from_id, zone, theirs).counts():
+        history.backfills.append(count._replace(last=min(count.last, max(theirs))))
+    _write(connection, into_id, history)
 
 
 def alert(name: str, days: list[date]) -> Alert:
@@ -85,15 +98,14 @@ def _has_lost_last_hour(census: Census, ledger: Ledger) -> bool:
     return any(now < then for now, then in zip(held[first:], stored.hours[first:], strict=False))
 
 
-def _read(connection: Connection, source_id: int, census: Census, ledger: Ledger) -> LossHistory:
+def _read(connection: Connection, source_id: int, zone: ZoneInfo, ledger: Ledger) -> LossHistory:
     if not (times := [day.last_time for day in ledger.values() if day.last_time]):
-        first = min(census.days, default=census.today)
-        return LossHistory(backfills=[Backfill(first, census.today, census.today)])
+        return LossHistory()
     query = "select loss_history from warehouse.sources where id = :id"
     if stored := sql.run_text(connection, query, id=source_id).scalar_one():
         return LossHistory.model_validate(stored)
     # Version 0.1 noted no loads, but the last of them ran at about the last time counted.
-    last = DailyLoad(max(times).astimezone(census.zone))
+    last = DailyLoad(max(times).astimezone(zone))
     return LossHistory(backfills=list(_never_thinned(ledger, last.day)), loads=[last])
 
 
