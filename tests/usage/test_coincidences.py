@@ -182,3 +182,16 @@ def test_one_monitor_of_two_quiet_sites_is_no_evidence(project, add, minutes, se
     project.load(LATER)
 
     assert total(project) == len(first) + len(second)
+
+
+@pytest.mark.parametrize("seconds", [0, 1, 5])
+def test_two_servers_that_take_turns_are_told_apart_by_their_lines(project, seconds):
+    project.settings["sources"] = {}
+    for server in (0, 1):
+        requests = late(scheduled(CHROME, 10), server * seconds)
+        numbered = enumerate(requests, server * len(requests))
+        add_log(project, f"web{server}", [each._replace(user=n) for n, each in numbered])
+
+    project.load(LATER)
+
+    assert total(project) == 2 * len(requests)

@@ -8,12 +8,13 @@ Bots that name themselves are left out, since monitors and scanners ask the same
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import date, datetime
-from itertools import accumulate
+from itertools import accumulate, product
 from math import log2
 from typing import NamedTuple
 
 from etl.db import sql
-from etl.feeds.calendar import start_of
+from etl.feeds.calendar import DAY, start_of
+from etl.feeds.files import positions, similarity
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.sources import Source
 from etl.subjects.subject import Work
@@ -44,12 +45,6 @@ class DayComparison(NamedTuple):
     rare_agents: int
     excess_agents: int
 
-    def points(self, are_logs: bool) -> float:
-        # Servers behind one balancer share their visitors, and so their rare agents.
-        agents = self.equal_agents + (0 if are_logs else self.rare_agents)
-        size = log2(self.views) * self.equal_views / self.views
-        return agents + size + POINTS_FOR_EXCESS * self.excess_agents
-
 
 class Pair(NamedTuple):
     this: Source
@@ -70,23 +65,47 @@ def are_beyond_chance(work: Work, pair: Pair, changed: Collection[date]) -> bool
     days = [*changed, *(day for day in [*shared][-DAYS_ADDED_UP:] if shared[day] < BUSY_VIEWS)]
     ids = {"source_id": pair.this.id, "other_id": pair.other.id}
     rows = sql.run(work.connection, "usage/compare_sources", **ids, days=days).all()
-    are_logs = pair.this.address == pair.other.address == LOGS_ADDRESS
     earned = defaultdict[int, list[float]](list)
     for each in map(DayComparison._make, rows):
         day, points = each.day, earned[each.comparison]
-        end = _points_for_end(pair.ours[day], pair.theirs[day], start_of(day, work.zone))
-        # The last view may be a monitor's, or of an agent that the whole lacks.
-        points.append(each.points(are_logs) + end * min(1, each.views_within / shared[day]))
+        points.append(_points(work, pair, each))
         if day in changed and max(accumulate(reversed(points[-DAYS_ADDED_UP:]))) >= ENOUGH_POINTS:
             return True
     return False
 
 
-def _points_for_end(ours: Day, theirs: Day, midnight: datetime) -> float:
-    """The points for ending a day at the same moment, which two busy sites do by chance."""
+def _points(work: Work, pair: Pair, found: DayComparison) -> float:
+    ours, theirs = pair.ours[found.day], pair.theirs[found.day]
+    logs = [pair.this.address, pair.other.address].count(LOGS_ADDRESS)
+    points: float = found.equal_agents + POINTS_FOR_EXCESS * found.excess_agents
+    end = _points_for_end(ours, theirs, start_of(found.day, work.zone))
+    # Servers behind one balancer share their rare agents and their rate, but not their lines.
+    if logs < 2:
+        points += found.rare_agents
+    elif end is None or not _may_share_lines(work, pair, found.day):
+        return points
+    # The same views end together, unless a log's last line is no view.
+    if logs or end is not None:
+        points += log2(found.views) * found.equal_views / found.views
+    # The last view may be a monitor's, or of an agent that the whole lacks.
+    return points + (end or 0) * min(1, found.views_within / min(ours.events, theirs.events))
+
+
+def _points_for_end(ours: Day, theirs: Day, midnight: datetime) -> float | None:
+    """The points for ending a day together, as two busy sites do by chance. None if they do not."""
     if not (ours.last_time and theirs.last_time):
         return 0
-    apart = abs(ours.last_time - theirs.last_time).total_seconds()
-    usual_wait = (ours.last_time - midnight).total_seconds() / min(ours.events, theirs.events)
-    window = 0.001 if ours.last_time.microsecond and not apart else 2 * SECONDS_APART
-    return log2(max(1, usual_wait / window)) if apart < SECONDS_APART else 0
+    end, apart = ours.last_time, abs(ours.last_time - theirs.last_time).total_seconds()
+    if apart >= SECONDS_APART:
+        return None
+    usual_wait = (end - midnight).total_seconds() / min(ours.events, theirs.events)
+    window = 0.001 if end.microsecond and not apart else 2 * SECONDS_APART
+    return log2(max(1, usual_wait / window))
+
+
+def _may_share_lines(work: Work, pair: Pair, day: date) -> bool:
+    """Whether two logs' files are alike. One that version 0.1 read has no sample, so may be."""
+    seconds = range(*(int(start_of(n, work.zone).timestamp()) for n in (day, day + DAY)))
+    files = (positions.overlapping(work.connection, each.id, seconds, {}) for each in pair[:2])
+    samples = ((ours.sample, theirs.sample) for ours, theirs in product(*files))
+    return any(not all(both) or similarity.are_alike(*both) for both in samples)
