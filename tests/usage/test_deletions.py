@@ -1,6 +1,7 @@
 """Erasures, selective purges, moving times and wrong clocks lose and double no count."""
 
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -56,6 +57,28 @@ def test_late_rows_after_an_erasure_are_all_counted(project, app, agent, late):
     assert with_state(project, "complete") == [2, 3, 4, 5]
     assert (outcome.warnings, project.alerts()) == ([], [])
     assert project.load(at(6, "23:10"))["app"].summary == "nothing new"
+
+
+@pytest.mark.parametrize("is_put_back", [False, True])
+def test_late_rows_after_many_erasures_all_count_and_rows_put_back_do_not(
+    project, app, is_put_back
+):
+    for user, number in product(range(60), (1, 2, 3)):
+        app.log(at(number, f"10:{user:02}"), f"{CHROME} {user}", 2, user)
+    project.load(at(3, "23:00"))
+    app.run("create table saved as select * from viewlog where user_id < 12")
+    for users in (5, 10, 15):
+        app.run("delete from viewlog where user_id < %s", users)
+        project.load(at(3, f"23:{users:02}"))
+    if is_put_back:
+        app.run("insert into viewlog select * from saved")
+    for user in () if is_put_back else range(25):
+        app.log(at(2, "09:00"), f"{CHROME} {user}", user=99)
+
+    project.load(at(3, "23:30"))
+
+    assert project.counts() == app.counts()
+    assert project.states()[2] == ("partial" if is_put_back else "complete")
 
 
 @pytest.mark.parametrize("late", [1, 2, 5])

@@ -164,7 +164,7 @@ def undecided(request, project, app):
 
 @pytest.mark.usefixtures("undecided")
 def test_move_that_nothing_tells_from_an_erasure_leaves_no_wrong_day_complete(project, app):
-    app.run("update viewlog set viewtime = %s, useragent = %s where view_id = 70", at(7), IE8)
+    app.run("update viewlog set viewtime = %s, useragent = %s where view_id / 4 = 17", at(7), IE8)
     traffic(app, 6, 8)
 
     [warning] = project.load(at(8, "23:00"))["app"].warnings
@@ -175,6 +175,17 @@ def test_move_that_nothing_tells_from_an_erasure_leaves_no_wrong_day_complete(pr
     assert "too high" in warning and "immutable_times" in warning
     assert (with_state(project, "partial"), project.alerts()) == ([1, 6, 7, 8], [])
     assert with_state(project, "complete") == [2, 3, 4, 5, 9]
+
+
+@pytest.mark.usefixtures("undecided")
+def test_erasure_that_is_small_beside_the_new_rows_casts_no_doubt_on_them(project, app):
+    app.run("delete from viewlog where user_id = 4")
+    traffic(app, 6, 19)
+
+    outcome = project.load(at(19, "23:00"))["app"]
+
+    assert (project.counts(), outcome.warnings) == (app.counts(), [])
+    assert with_state(project, "partial") == [1]
 
 
 @pytest.mark.usefixtures("undecided")
@@ -206,7 +217,7 @@ def test_key_does_not_rule_out_a_move_that_a_lagging_standby_had_yet_to_see(proj
     app.run(KEY)
     traffic(app, 1, 5)
     project.load(at(6, "23:00"))
-    app.run("update viewlog set viewtime = %s where view_id = 70", at(6))
+    app.run("update viewlog set viewtime = %s where view_id / 4 = 17", at(6))
     traffic(app, 6, 7)
 
     project.load(at(7, "23:00"))

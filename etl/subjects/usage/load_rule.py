@@ -11,10 +11,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from etl.feeds.ledger import Day, Ledger
-from etl.feeds.table.census import Census, DayRows
+from etl.feeds.table.census import Census
 
 # Erasing one user may remove this share of a day, or else this many rows, and this many agents.
 ERASURE_SHARE, ERASURE_ROWS, ERASURE_AGENTS = 0.35, 20, 10
+# Rows that are put back go to the agents that lost rows. Late rows go to others too.
+NEARLY_ALL = 0.9
 
 
 class Change(NamedTuple):
@@ -46,7 +48,7 @@ def judge(
     decisions = {}
     for day, change in changes.items():
         stored = ledger[day]
-        late, is_exact = _by_agent(stored, census.days[day], change)
+        late, is_exact = _by_agent(stored, census, change)
         # What took rows from an open day may also have taken some that no load saw.
         allowed = ERASURE_SHARE * stored.events if census.has_last_counted else 0
         is_cut = not stored.closed and stored.source_rows - change.rows > allowed
@@ -55,13 +57,15 @@ def judge(
     return decisions
 
 
-def _by_agent(stored: Day, held: DayRows, change: Change) -> Decision:
+def _by_agent(stored: Day, census: Census, change: Change) -> Decision:
+    held = census.days[stored.day]
     is_comparable = stored.checksum is not None and held.rows == change.rows
     has_same_times = held.checksum == stored.checksum if is_comparable else not change.differs
     if change.rows == stored.events and has_same_times:
         return Decision(is_exact=is_comparable or not change.refilled)
     is_bulk = change.refilled > max(ERASURE_SHARE * stored.events, ERASURE_ROWS)
-    if is_bulk or change.refilled_agents > ERASURE_AGENTS or not stored.source_rows:
+    fits_loss = change.refilled >= NEARLY_ALL * change.risen or not census.has_last_counted
+    if is_bulk or (fits_loss and change.refilled_agents > ERASURE_AGENTS) or not stored.source_rows:
         # Too much has come back to be late rows: more likely a restore from an older backup.
         return Decision(min(max(change.rows - stored.events, 0), change.risen), is_exact=False)
     gain = change.rows - stored.source_rows

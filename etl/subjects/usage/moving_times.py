@@ -2,7 +2,7 @@
 
 A load is refused if the key or the counters show that a row has moved. Where they cannot tell, a
 moved row looks like one erased and one new. The load is then refused if the loss is too great for
-an erasure, and otherwise the days that gain rows are not whole.
+an erasure. Otherwise the days that gain rows are not whole, if the loss is enough to matter.
 """
 
 from collections.abc import Collection, Mapping
@@ -28,6 +28,8 @@ from etl.words import counted, span
 
 # Fewer rows are no sign by themselves.
 TELLING_ROWS = 10
+# A busy site erases some user before most loads, and its days must not all be doubted for that.
+DOUBTED_SHARE = 0.05
 
 
 class Suspects(NamedTuple):
@@ -44,9 +46,10 @@ class Suspects(NamedTuple):
     # Whether a view or a query may have moved them, which takes no update.
     may_be_computed: bool = False
 
-    @property
-    def may_have_moved(self) -> bool:
-        return bool(self.unpurged) and self.have_moved is None
+    def days_in_doubt(self, added: Mapping[date, int]) -> list[date]:
+        """The days whose new rows may, in good part, be these."""
+        is_much = sum(self.unpurged.values()) >= DOUBTED_SHARE * sum(added.values())
+        return [day for day in added if added[day] and is_much and self.have_moved is None]
 
 
 def verify_before_reading(

@@ -48,10 +48,9 @@ def load(work: Work, name: str) -> Outcome:
     )
     if comparison and known and known.address != read.address:
         comparison.refuse_changes()
-    may_have_moved = False
-    if known and not known.confirmed:
+    is_verified = known and not known.confirmed
+    if known and is_verified:
         moving_times.verify(known, census, stored, read.suspects, changes)
-        may_have_moved = read.suspects.may_have_moved and not comparison
     # A new definition explains the rows that the days have lost.
     lost = {} if comparison else read.suspects.lost
     erased, thinned = row_losses.note(
@@ -75,7 +74,7 @@ def load(work: Work, name: str) -> Outcome:
     if comparison:
         comparison.note(connection, late)
         inexact = []
-    too_high = [day for day in added if added[day] and may_have_moved]
+    too_high = read.suspects.days_in_doubt(added) if is_verified and not comparison else []
     _judge_days(work, name, source_id, census, stored, added, {*inexact, *too_high}, thinned)
     moving_times.note_refusal(connection, source_id, None)
     evidence.record(connection, source_id, census, read.for_next_load)
