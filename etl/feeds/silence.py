@@ -1,9 +1,10 @@
-"""Raise an alert while a source that used to have rows daily, or on working days, has none."""
+"""Raise an alert while a source that used to have rows regularly has none, or hardly any."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date
+from itertools import islice
 from shlex import quote
-from statistics import median_high
+from statistics import median, median_low
 
 from sqlalchemy import Connection
 
@@ -13,32 +14,51 @@ from etl.feeds.calendar import DAY, days_from
 from etl.feeds.ledger import Ledger
 
 KIND = "no_rows"
-WEEKS_COMPARED = 4
-# Fewer days with rows show no pattern.
-FEWEST_DAYS = 5
+# What is usual is learnt from the last busy days alone, so that an outage never becomes usual.
+# Fewer than FEWEST_DAYS show no pattern.
+DAYS_COMPARED, FEWEST_DAYS = 56, 5
 # The longest holiday in days, by how many days of a usual week have no rows. An office that closes
 # for the weekend may also close for two weeks. A source with more empty days is never called
 # silent.
 HOLIDAY = {0: 3, 1: 8, 2: 16}
+# Use has all but stopped when it has fallen this many times.
+FALL = 10
 # A source that ended longer ago than this when it was first seen is an archive.
 LONGEST_SILENCE = 365 * DAY
 
 
 def update_alert(
-    connection: Connection, subject: str, name: str, ledger: Ledger, today: date, options: str = ""
+    connection: Connection,
+    subject: str,
+    name: str,
+    ledger: Ledger,
+    today: date,
+    options: str = "",
+    use: Mapping[date, int] | None = None,
 ) -> None:
-    """`options` are appended to the `etl source retire` command that the remedy suggests."""
-    busy = {day for day, stored in ledger.items() if stored.events and day <= today}
-    if busy and today - max(busy) > LONGEST_SILENCE:
+    """`options` are appended to the `etl source retire` command that the remedy suggests.
+
+    `use` has each day's count without monitors and the like, if the subject can tell them.
+    """
+    rows = {day: stored.events for day, stored in ledger.items() if stored.events and day <= today}
+    if rows and today - max(rows) > LONGEST_SILENCE:
         return
-    found = []
-    if is_silent(busy, today):
-        message = f"The source used to have rows regularly, and has none after {max(busy)}."
+    use = use if use and max(use.values()) >= FALL else rows
+    faded = faded_after({day: use.get(day, 0) for day in rows}, today)
+    is_empty, found = is_silent(rows, today), []
+    if is_empty or faded:
+        message = (
+            f"The source used to have rows regularly, and has none after {max(rows)}."
+            if is_empty
+            else f"The source has had at most a tenth of its usual use on every day after {faded}."
+        )
         remedy = (
             "Check that it is still written to, and is not a standby that has stopped; "
             f"if it has ended, run `etl source retire {quote(name)}{options}`."
         )
-        found.append(Alert(KIND, message, remedy, since=max(busy)))
+        # With a key of its own, a fall that was accepted does not hide a later silence.
+        key = "" if is_empty else "faded"
+        found.append(Alert(KIND, message, remedy, since=faded or max(rows), key=key))
     alerts.replace(connection, subject, name, [KIND], found)
 
 
@@ -50,7 +70,20 @@ def is_silent(busy: Collection[date], today: date) -> bool:
     if len(busy) < FEWEST_DAYS:
         return False
     first, last = min(busy), max(busy)
-    ends = [last - 7 * DAY * number for number in range(WEEKS_COMPARED)]
-    weeks = [days_from(max(first, end - 6 * DAY), end) for end in ends if end >= first]
-    weekend = median_high(sum(day not in busy for day in week) for week in weeks)
+    starts = [max(first, day - 6 * DAY) for day in sorted(busy)[-DAYS_COMPARED:]]
+    weeks = [days_from(start, min(start + 6 * DAY, last)) for start in starts]
+    weekend = median_low(sum(day not in busy for day in week) for week in weeks)
     return weekend in HOLIDAY and (today - last).days - 1 > HOLIDAY[weekend]
+
+
+def faded_after(use: Mapping[date, int], today: date) -> date | None:
+    """The last busy day, if use has all but stopped since for longer than the longest holiday."""
+    busy: dict[date, int] = {}
+    usual = 0.0
+    for day, count in use.items():
+        if count * FALL > usual:
+            busy[day] = count
+            if len(busy) >= FEWEST_DAYS:
+                usual = median(islice(reversed(busy.values()), DAYS_COMPARED))
+    is_over = usual >= FALL and (today - max(busy)).days - 1 > max(HOLIDAY.values())
+    return max(busy) if is_over and is_silent(busy, today) else None

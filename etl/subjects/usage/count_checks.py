@@ -25,11 +25,10 @@ def check_stored_counts(
     source_id = sources.require(connection, NAME, name).id
     sources.spend_confirmation(connection, source_id)
     stored = ledger.read(connection, source_id)
-    blank_agents.update_alert(connection, name, source_id, stored, added)
+    use = blank_agents.update_alert(connection, name, source_id, stored, added)
     if today:
-        silence.update_alert(
-            connection, NAME, name, stored if today <= bounds.last_day else {}, today
-        )
+        expected = stored if today <= bounds.last_day else {}
+        silence.update_alert(connection, NAME, name, expected, today, use=use)
     others = [day for day in stored if not bounds.counts(day)]
     if empty := [day for day in others if not stored[day].events]:
         ledger.forget(connection, source_id, empty)

@@ -116,11 +116,11 @@ class Import:
         staged.store(source_id, [day in changed for day in counts.days], replaced)
         after = rule.ledger_after(days, actions, stored, counts.ends, counts.today)
         ledger.write(connection, source_id, set(after.values()) - set(stored.values()))
-        blank_agents.update_alert(connection, self.name, source_id, after, changed)
         said = list(_news(actions, stored, after))
         if filled := self._fill_in_segments(staged, source_id, actions.keys() - changed):
             said.append(f"segments updated on {span(filled)}")
         said += enrich_and_roll_up(work, source_id, changed | filled)
+        blank_agents.update_alert(connection, self.name, source_id, after, changed)
         if Action.REPLACE in actions.values():
             agents.drop_unused(connection)
         added = _views(changed, after) - _views(changed, stored)
