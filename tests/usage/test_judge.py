@@ -76,6 +76,17 @@ def test_launch_after_a_first_day_of_a_few_rows_is_complete():
     assert numbers(ledger, whole=False) == [1]
 
 
+def test_first_day_after_a_shutdown_is_whole_only_if_its_first_hours_are_still_held():
+    ledger = load(load({}, busy(1, 3), now=3), busy(1, 3) | {9: 10}, now=9)
+    ledger[day(9)] = ledger[day(9)]._replace(hours=(5, 5))
+
+    for hours, is_whole in (((5, 5, 90), True), ((0, 0, 60), False)):
+        census = census_of({9: sum(hours), 10: 10}, now=10)
+        census.days[day(9)] = census.days[day(9)]._replace(hours=hours)
+
+        assert judge(census, ledger, {}, None).lost == ([] if is_whole else [day(9)])
+
+
 def test_clock_that_is_behind_for_one_load_changes_nothing():
     ledger = load({}, busy(1, 20), now=20)
 

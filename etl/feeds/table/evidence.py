@@ -42,6 +42,8 @@ class LastCensus(BaseModel):
     counters: Counters | None
     # The rows that had gone, and whose deletes the counters had yet to show.
     lagging_deletes: int
+    # While the table has no new rows: see `shutdown.Shutdown`.
+    watched_until: date | None = None
 
 
 class Balance(NamedTuple):

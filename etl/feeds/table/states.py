@@ -11,6 +11,7 @@ it is assumed to have reached `retention_days` or, without that setting, the old
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 from itertools import pairwise
+from operator import ge
 from typing import NamedTuple
 
 from etl.feeds.alerts import Alert
@@ -25,6 +26,8 @@ LONGEST_QUIET = timedelta(days=7)
 STRAY_SHARE_APART, STRAY_SHARE = 0.1, 0.01
 # A longer gap is not an outage but a stray date, and is not filled with missing days.
 LONGEST_OUTAGE = timedelta(days=5 * 365)
+# An empty source is assumed to keep the rows of today and yesterday.
+SHORTEST_RETENTION = 2 * DAY
 # A purge that counts days by the local clock reaches this much further once summer time begins.
 SUMMER_TIME = timedelta(hours=1)
 
@@ -46,11 +49,12 @@ def judge(
     doubted: Collection[date] = (),
     *,
     until: date = date.min,
+    watched_until: date = date.min,
 ) -> JudgedDays:
     """Decide the days' states, given the new count (`events`) of each recounted day.
 
     `doubted` are days that the caller knows not to be whole. Days before `until` are over even if
-    the source has no later row.
+    the source has no later row. `watched_until` is that of a `shutdown.Shutdown`.
     """
     # Days outside first_day and last_day still show how far the purge and the source have come.
     bounds, census = census.bounds, census.unbounded()
@@ -64,6 +68,8 @@ def judge(
     edge = next((day for day in known if not known[day].closed), max(known, default=None))
     purged = last_day_expired(census, retention_days) if retention_days else oldest_day(census)
     reached = _last_day_reached(census, known, edge, purged)
+    if edge and edge <= watched_until:
+        reached = min(purged, edge - DAY)
     # A new day before the edge is a stray, unless the ledger's first day was whole.
     behind = purged if known and known[min(known)].whole else date.max
     start = oldest_day(census)
@@ -102,8 +108,7 @@ def lost_alert(days: Collection[date]) -> Alert:
 
 def oldest_day(census: Census) -> date:
     """The oldest day that the source holds, leaving aside stray survivors of its purge."""
-    # An empty source is assumed to keep its rows for at least a day.
-    days = list(census.days) or [census.today - 2 * DAY]
+    days = list(census.days) or [census.today - SHORTEST_RETENTION]
     start, before, after = days[0], 0, sum(held.rows for held in census.days.values())
     for day, following in pairwise(days):
         before, after = before + census.rows_on(day), after - census.rows_on(day)
@@ -129,6 +134,16 @@ def last_day_purged(census: Census, ledger: Ledger, retention_days: int | None) 
     oldest = oldest_day(census.unbounded())
     has_purged = any(stored.events for day, stored in ledger.items() if day < oldest)
     return max(oldest if has_purged else date.min, last_day_expired(census, retention_days))
+
+
+def is_intact_from(day: date, census: Census, ledger: Ledger, retention_days: int | None) -> bool:
+    """Whether the purge has yet to reach a recent day without rows, and nothing was restored."""
+    census, edge = census.unbounded(), ledger[max(ledger)]
+    # The oldest day held says nothing of the empty days before it.
+    purged = min(oldest_day(census), census.today - SHORTEST_RETENTION)
+    purged = last_day_expired(census, retention_days) if retention_days else purged
+    counted = [stored for stored in ledger.values() if stored.events]
+    return purged < day and (edge.day <= purged or not _is_restored(census, edge, counted, purged))
 
 
 def before_the_clock_ran_ahead(
@@ -171,13 +186,18 @@ def _last_day_reached(census: Census, ledger: Ledger, edge: date | None, reached
 def _is_spared(census: Census, counted: list[Day]) -> bool:
     """Whether the source shows that its purge has yet to reach the last day counted.
 
-    That day alone is evidence only if it is yesterday or today: an unordered purge may miss the
-    few rows counted of it so far.
+    That day alone is evidence only if it is yesterday or today, and follows an empty day: an
+    unordered purge may miss the few rows counted of it so far.
     """
     is_held = [census.rows_on(stored.day) >= stored.events for stored in counted[-2:]]
-    if len(counted) < 2:
-        return any(is_held) and counted[0].day >= census.today - DAY
-    return is_held[0] and (counted[-2].whole or is_held[1])
+    if len(counted) > 1 and is_held[0]:
+        return counted[-2].whole or is_held[1]
+    if not any(is_held) or counted[-1].day < census.today - DAY:
+        return False
+    last = counted[-1]
+    # Its later rows may outnumber those that a purge has taken from its first hours.
+    has_its_hours = all(map(ge, census.days[last.day].hours, last.hours))
+    return has_its_hours and all(each.day != last.day - DAY for each in counted[-2:])
 
 
 def _is_restored(census: Census, edge: Day, counted: list[Day], reached: date) -> bool:

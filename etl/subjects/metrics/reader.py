@@ -66,7 +66,7 @@ class MetricReader:
             census = take_census(
                 self.connection, self.relation, self._time(zone), zone, self.clock, ledger
             )
-            heard_until = sql.run(self.connection, "metrics/heard_until", now=self.clock).scalar()
+            heard_until = sql.run(self.connection, "feeds/heard_until", now=self.clock).scalar()
         edges = []
         for day, held in census.days.items():
             counted_to = ledger[day].last_time if day in ledger else None

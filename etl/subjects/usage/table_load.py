@@ -7,7 +7,7 @@ from datetime import date
 from etl.feeds import alerts, ledger, sources
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table import evidence, snapshot, states
-from etl.feeds.table.census import UNDATED, Census
+from etl.feeds.table.census import UNDATED
 from etl.subjects.subject import Outcome, Work
 from etl.subjects.usage import (
     NAME,
@@ -56,7 +56,8 @@ def load(work: Work, name: str) -> Outcome:
     erased, thinned = row_losses.note(
         connection, source_id, census, stored, settings.retention_days, lost
     )
-    decisions = load_rule.judge(census, stored, changes.by_day, changes.hiding(erased))
+    seen = read.shutdown.closing(stored)
+    decisions = load_rule.judge(census, seen, changes.by_day, changes.hiding(erased))
     late = {day: decision.late for day, decision in decisions.items()}
     if any(late.values()):
         staged.require_agents(source_id, staged.days)
@@ -75,7 +76,7 @@ def load(work: Work, name: str) -> Outcome:
         comparison.note(connection, late)
         inexact = []
     too_high = read.suspects.days_in_doubt(added) if is_verified and not comparison else []
-    _judge_days(work, name, source_id, census, stored, added, {*inexact, *too_high}, thinned)
+    _judge_days(work, name, source_id, read, stored, added, {*inexact, *too_high}, thinned)
     moving_times.note_refusal(connection, source_id, None)
     evidence.record(connection, source_id, census, read.for_next_load)
     warnings = list(census.warnings())
@@ -108,7 +109,7 @@ def _judge_days(
     work: Work,
     name: str,
     source_id: int,
-    census: Census,
+    read: table_read.SourceCounts,
     stored: Ledger,
     added: Mapping[date, int],
     doubted: Collection[date],
@@ -117,7 +118,8 @@ def _judge_days(
     """Write the ledger, and raise an alert for the days that have lost rows unseen."""
     connection, retention = work.connection, work.settings.table_sources()[name].retention_days
     events = {day: stored.get(day, Day(day)).events + views for day, views in added.items()}
-    judged = states.judge(census, stored, events, retention, {*doubted, *thinned})
+    census, doubted, watched = read.census, {*doubted, *thinned}, read.shutdown.watched_until
+    judged = states.judge(census, stored, events, retention, doubted, watched_until=watched)
     days = stored | {each.day: each for each in judged.days}
     noted = (load_rule.noted(each, census, each.day in added) for each in days.values())
     ledger.write(connection, source_id, [each for each in noted if each != stored.get(each.day)])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from etl.feeds.ledger import Ledger
 from etl.feeds.sources import Source
+from etl.feeds.table import shutdown
 from etl.feeds.table.census import Census, TimeRange, days_to_recount, time_ranges_of
 from etl.feeds.table.evidence import Evidence, LastCensus, rows_lost
 from etl.feeds.table.viewlog import open_view_log
@@ -25,6 +26,7 @@ class SourceCounts(NamedTuple):
     # Set if the definition has changed: the stored days after this one must be compared.
     compare_after: date | None
     suspects: moving_times.Suspects
+    shutdown: shutdown.Shutdown
     for_next_load: LastCensus
 
 
@@ -53,6 +55,9 @@ def read(work: Work, name: str, known: Source | None, stored: Ledger) -> SourceC
         totals = zip(time_ranges, staged.totals, strict=True)
         kept = {each.day: rows for each, rows in totals if each.counted_before}
         lost = rows_lost(census, stored, kept)
+        followed = shutdown.follow(evidence, census, stored, bool(lost))
+        noted = evidence.for_next_load(census, lost)
+        noted.watched_until = followed.for_next_load
         return SourceCounts(
             log.address,
             relatives,
@@ -62,5 +67,6 @@ def read(work: Work, name: str, known: Source | None, stored: Ledger) -> SourceC
             segments,
             compare_after,
             moving_times.examine(evidence, census, stored, lost, kept),
-            evidence.for_next_load(census, lost),
+            followed,
+            noted,
         )
