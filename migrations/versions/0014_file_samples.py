@@ -46,6 +46,14 @@ create table warehouse.file_losses (
 );
 
 create index on warehouse.file_losses (file_id);
+
+-- etl.feeds.files.answers describes the columns.
+create table warehouse.file_answers (
+    source_id integer not null references warehouse.sources,
+    name bytea not null,
+    other_name bytea not null,
+    answer text not null check (answer in ('copy', 'new'))
+);
 """
 
 

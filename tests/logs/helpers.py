@@ -79,7 +79,7 @@ def as_released(site):
     site.warehouse.run("update warehouse.sources set unit = null")
 
 
-KINDS_OF_LOSS = ("gap", "unmatched_files", "bad_lines", "left_out")
+KINDS_OF_LOSS = ("gap", "unmatched_files", "refused_files", "bad_lines", "left_out")
 
 
 def alerts(project):

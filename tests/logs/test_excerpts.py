@@ -141,12 +141,12 @@ def test_pieces_of_a_split_log_and_the_log_count_once(site):
     assert site.counts("logs") == counted(WHOLE)
 
 
-def test_excerpt_that_grows_is_questioned_again(site):
+def test_excerpt_that_grows_still_counts_once(site):
     site.log.write_bytes(WHOLE)
     part = put(site, "part", b"".join(split(RARE)[:10]))
     confirm(site, "copy")
     append(part, b"".join(split(RARE)[10:]))
-    confirm(site, "copy")
+    site.load()
     assert site.counts("logs") == counted(WHOLE)
 
 

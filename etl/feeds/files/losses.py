@@ -20,18 +20,19 @@ MANY_LINES, LARGE_PART = 10, 0.02
 
 
 class Uncounted(NamedTuple):
-    """The bad lines of a loaded file, or the lines of a rotated file that no pattern matches."""
+    """The bad lines of a loaded file, or the new lines of a refused or unmatched one."""
 
     # The file's name when it was last seen.
     name: str
     # Empty for an unmatched file that was found to have nothing new.
     days: Sequence[date] = ()
+    # Zero for an unmatched file.
     lines: int = 0
     first_time: datetime | None = None
     last_time: datetime | None = None
     # Set for a loaded file. The record is deleted with that file's position.
     file_id: int | None = None
-    # Set for an unmatched file, so that the file is read only once.
+    # An unmatched file's seal, so that it is read only once, or a refused one's head.
     seal: bytes | None = None
 
 

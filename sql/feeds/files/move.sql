@@ -17,6 +17,12 @@ losses as (  -- noqa: ST03
     returning name
 ),
 
+answers as (  -- noqa: ST03
+    update warehouse.file_answers set source_id = :into_id
+    where source_id = :from_id
+    returning name
+),
+
 passed_over as (  -- noqa: ST03
     update warehouse.sources
     set days_passed_over = sources.days_passed_over || other.days_passed_over

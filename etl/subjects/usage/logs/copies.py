@@ -12,7 +12,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from etl.feeds.files import positions, request_runs, rotation, similarity
+from etl.feeds.files import Confirmation, answers, positions, request_runs, similarity
+from etl.feeds.files.answers import Answers, log_of
 from etl.feeds.files.fingerprint import MARK_SIZE, marks_of, overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
@@ -37,6 +38,8 @@ BROWSER_LINE = re.compile(BROWSER + rb".*\n")
 class Matches:
     # The files that the log has line for line, each with its place, which may pass the log's ends.
     contained: list[tuple[Position, range]] = field(default_factory=list)
+    # Those of them that were edited into the log, and have gone.
+    replaced: list[Position] = field(default_factory=list)
     # The files that the log resembles, each with the lines that seem to be that file's, if known.
     similar: list[tuple[Position, range | None]] = field(default_factory=list)
     doubt: Doubt = Doubt.REPEATS
@@ -52,6 +55,7 @@ class Copies:
     files: KnownFiles
     path: Path
     log: OpenLog
+    answers: Answers
     # The files whose lines have been picked out of the log one by one. What is left is not theirs.
     _picked: set[int] = field(default_factory=set)
 
@@ -71,13 +75,24 @@ class Copies:
         others = [each for each in near if _may_overlap(each, span)]
         sampled = [each for each in others if each.sample]
         old = [each for each in others if not each.sample]
+        copied = [each for each in sampled if self._answer(each) is Confirmation.COPY]
+        all_lines = LineNumbers.of(range(1, self.log.tail.first_line + 1))
+        new = LineComparison(self.files, self.log, numbers, theirs)
+        everything = LineComparison(self.files, self.log, all_lines, whole)
         return (
             self._contained(numbers, whole, [(n, [theirs, whole]) for n in sampled])
             or Matches(self._overlapped(numbers, whole, others))
+            # A few new lines may be too few to show that the log is still the copy that it was.
+            or self._similar(numbers, everything, whole, copied)
             or self._at_other_times(numbers, theirs, near if margin else [])
-            or self._similar(LineComparison(self.files, self.log, numbers, theirs), whole, sampled)
+            or self._similar(numbers, new, whole, sampled)
             or Matches(similar=unsampled.similar(self.files, self.log, numbers, theirs, old))
         )
+
+    def is_answered(self, found: Matches) -> bool:
+        """Whether the user has confirmed such a copy between the same logs before."""
+        given = {self._answer(other) for other, _ in found.similar}
+        return found.doubt is Doubt.REPEATS and given == {Confirmation.COPY}
 
     def lines_of(self, found: Matches, numbers: LineNumbers, theirs: Sample) -> Repeats:
         """The lines to leave out of a confirmed copy."""
@@ -107,7 +122,11 @@ class Copies:
     def _others(self, seconds: range) -> list[Position]:
         earlier = self.log.cursor.earlier
         passed = self._picked | {earlier.id} if earlier else self._picked
-        return [each for each in self.files.overlapping(seconds) if each.id not in passed]
+        others = (each for each in self.files.overlapping(seconds) if each.id not in passed)
+        return [each for each in others if self._answer(each) is not Confirmation.NEW]
+
+    def _answer(self, other: Position) -> Confirmation | None:
+        return answers.between(self.answers, self.path, other.path) if other.path else None
 
     def _overlapped(
         self, numbers: LineNumbers, whole: Sample, others: Sequence[Position]
@@ -135,7 +154,11 @@ class Copies:
         return found
 
     def _similar(
-        self, comparison: LineComparison, whole: Sample, others: list[Position]
+        self,
+        numbers: LineNumbers,
+        comparison: LineComparison,
+        whole: Sample,
+        others: list[Position],
     ) -> Matches:
         """Compare the samples, and then the lines of the files that those leave in doubt."""
         earlier, theirs = self.log.cursor.earlier, comparison.sample
@@ -148,7 +171,7 @@ class Copies:
             each for each in others if similarity.may_be_part(each.sample, whole)
         ):
             known = [(other, [lines]) for other, lines in excerpts]
-            contained = self._contained(comparison.numbers, whole, known)
+            contained = self._contained(numbers, whole, known)
             return contained or Matches(similar=[(other, None) for other, _ in excerpts])
         # A file that was no excerpt does not become one by growing.
         originals, doubtful = comparison.originals_among(
@@ -163,10 +186,9 @@ class Copies:
 
     def _is_another_servers(self, others: Iterable[Position]) -> bool:
         """Whether the log's name shows what its lines are too few to show."""
-        path = self.path.absolute()
-        names = {rotation.live_name(each.path) for each in others if each.path}
-        return rotation.live_name(path) not in names and positions.is_a_servers_log(
-            self.files.connection, self.files.source_id, path
+        names = {log_of(each.path) for each in others if each.path}
+        return log_of(self.path) not in names and positions.is_a_servers_log(
+            self.files.connection, self.files.source_id, self.path.absolute()
         )
 
     def _at_other_times(
@@ -225,8 +247,13 @@ class Copies:
         found = Matches()
         for (other, lines), (*_, sample) in zip(places, parts, strict=True):
             if sample == other.sample.moved(lines.start - 1):
-                is_certain = self._has_bytes_of(other, lines) or self._has_replaced(other)
-                (found.contained if is_certain else found.similar).append((other, lines))
+                is_edited = not self._has_bytes_of(other, lines)
+                if is_edited and not self._has_gone(other):
+                    found.similar.append((other, lines))
+                    continue
+                found.contained.append((other, lines))
+                if is_edited and lines.start == 1:
+                    found.replaced.append(other)
         return found
 
     @cached_property
@@ -236,8 +263,8 @@ class Copies:
     def _has_bytes_of(self, other: Position, lines: range) -> bool:
         return self._marks.startswith(other.fingerprint.opening, (lines.start - 1) * MARK_SIZE)
 
-    def _has_replaced(self, other: Position) -> bool:
-        """Whether the other file has gone. If it has not, the two may be different servers'."""
+    def _has_gone(self, other: Position) -> bool:
+        """Whether the file is no longer there as it was. Else the two may be two servers'."""
         path = self.files.find(other)
         return not path or path.absolute() == self.path.absolute() or head_at(path) != other.head
 
@@ -255,8 +282,8 @@ class Copies:
         # Two servers may begin with the same health checks. An edit, though, replaces the original
         # with a file that begins differently.
         cursor = self.log.cursor
-        is_replaced = not (offset or cursor.earlier or other.id in self.files.seen)
-        if (is_replaced and other.head != cursor.head) or (
+        is_rewritten = not (offset or cursor.earlier) and other.head != cursor.head
+        if (is_rewritten and self._has_gone(other)) or (
             offset and other.sample.records >= similarity.ENOUGH_LINES
         ):
             return True

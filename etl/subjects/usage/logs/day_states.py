@@ -17,7 +17,9 @@ from etl.subjects.usage import NAME
 from etl.subjects.usage.logs.bounds import days_passed_over
 from etl.words import counted, printable
 
-KINDS = UNMATCHED, GAP, BAD_LINES, LEFT_OUT = "unmatched_files", "gap", "bad_lines", "left_out"
+UNMATCHED, REFUSED, GAP = "unmatched_files", "refused_files", "gap"
+BAD_LINES, LEFT_OUT = "bad_lines", "left_out"
+KINDS = UNMATCHED, REFUSED, GAP, BAD_LINES, LEFT_OUT
 FILES_NAMED = 3
 
 
@@ -70,18 +72,30 @@ def _alerts(
     silences: Sequence[Silence],
     unsure: Mapping[date, str],
 ) -> Iterator[Alert]:
-    unmatched = [loss for loss in lost if loss.seal]
-    explained = [each for each in silences if any(_overlap(each, loss) for loss in unmatched)]
-    if unmatched:
-        days = {day for loss in unmatched for day in loss.days}
+    unread = [loss for loss in lost if loss.seal]
+
+    def days_of(files: Sequence[Uncounted]) -> set[date]:
+        explained = (each for each in silences if any(_overlap(each, loss) for loss in files))
+        days = {day for loss in files for day in loss.days}
+        return days.union(*(gaps.days_touched(each, work.zone) for each in explained))
+
+    if refused := [loss for loss in unread if loss.lines]:
+        yield Alert(
+            REFUSED,
+            f"Some lines of {_names(refused)} are in no other file, and have not been counted, "
+            "since the rest seem to be a copy.",
+            f"Run `etl load FILE --source {name}`, and answer its question.",
+            days_of(refused),
+        )
+    if unmatched := [loss for loss in unread if not loss.lines]:
         yield Alert(
             UNMATCHED,
             f"Lines were rotated into {_names(unmatched)} before any load counted them, and the "
             "source's paths do not match there.",
             f'End the paths under [sources.{name}] with *, as in "log/*.log*", and load again.',
-            days.union(*(gaps.days_touched(each, work.zone) for each in explained)),
+            days_of(unmatched),
         )
-    if silences := [each for each in silences if each not in explained]:
+    if silences := [each for each in silences if not any(_overlap(each, n) for n in unread)]:
         start, end = (f"{n.astimezone(work.zone):%Y-%m-%d %H:%M}" for n in silences[-1][:2])
         others = f", nor {counted(len(silences) - 1, 'earlier gap')}" if silences[1:] else ""
         yield Alert(

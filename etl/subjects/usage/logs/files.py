@@ -9,7 +9,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from etl.feeds.files import positions
+from etl.feeds.files import Confirmation, positions
+from etl.feeds.files.answers import log_of
 from etl.feeds.files.content import RefusedError, likely_size
 from etl.feeds.files.intervals import Interval
 from etl.feeds.files.positions import Seen
@@ -33,6 +34,7 @@ class SourceResult:
     files: dict[Path, FileResult] = field(default_factory=dict)
     total: LineSummary = field(default_factory=LineSummary)
     refusals: list[str] = field(default_factory=list)
+    refused_copies: dict[Path, CopyError] = field(default_factory=dict)
     # Files that were counted, and then turned out to be excerpts of a refused file.
     excerpts: set[Path] = field(default_factory=set)
 
@@ -59,7 +61,11 @@ def read(
     excerpts, parts = set[Path](), defaultdict[Path, Parts](dict)
     while True:
         with connection.begin_nested() as attempt:
-            found = _read(new_reader(), sorted(paths, key=excerpts.__contains__), parts)
+            reader = new_reader()
+            # A confirmed copy comes last too, since it may be deleted before its original is read.
+            copies = {n for (n, _), answer in reader.answers.items() if answer is Confirmation.COPY}
+            order = sorted(paths, key=lambda path: (path in excerpts, log_of(path) in copies))
+            found = _read(reader, order, parts)
             if found.excerpts <= excerpts:
                 return found
             attempt.rollback()
@@ -81,6 +87,7 @@ def _read(reader: LogReader, paths: Sequence[Path], parts: Mapping[Path, Parts])
             if os.path.lexists(path) or path in reader.pipes:
                 found.refusals.append(f"{printable(str(path))} was not loaded: it {refusal}.")
             if isinstance(refusal, CopyError):
+                found.refused_copies[path] = refusal
                 found.excerpts.update(_excerpts(refusal, found, parts[path]))
         else:
             found.total.add(result.summary)
@@ -90,7 +97,7 @@ def _read(reader: LogReader, paths: Sequence[Path], parts: Mapping[Path, Parts])
 def _excerpts(refusal: CopyError, found: SourceResult, parts: Parts) -> list[Path]:
     """The new files that the refused one should be counted in place of, as it has more lines."""
     parts.update((other.fingerprint.digest, other.sample.records) for other in refusal.others)
-    if refusal.records <= sum(parts.values()):
+    if refusal.sample.records <= sum(parts.values()):
         return []
     paths = (found.reader.paths.get(other.id) for other in refusal.others)
     return [path for path in paths if path and found.files[path].is_new]

@@ -10,7 +10,8 @@ from io import BufferedRandom
 from pathlib import Path
 
 from etl.config.sources import LogSource
-from etl.feeds.files import Confirmation, positions
+from etl.feeds.files import Confirmation, answers, positions
+from etl.feeds.files.answers import Answers
 from etl.feeds.files.content import Content, RefusedError, open_content
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position, Tail
@@ -26,7 +27,7 @@ from etl.subjects.usage.logs.known_files import KnownFiles
 from etl.subjects.usage.logs.open_log import OpenLog
 from etl.subjects.usage.logs.piped import PipedCopies
 from etl.subjects.usage.logs.recording import ReadBy, record
-from etl.subjects.usage.logs.refusals import CopyError, MixedFormatsError
+from etl.subjects.usage.logs.refusals import CopyError, Doubt, MixedFormatsError
 from etl.subjects.usage.logs.staging import Staging
 from etl.subjects.usage.logs.tally import Chunk, LineSummary, Tallier, Tally
 from etl.subjects.usage.logs.workers import WorkerPool
@@ -59,6 +60,13 @@ class LogReader:
     pipes: Mapping[Path, BufferedRandom] = field(default_factory=dict)
     # The paths of the known files seen so far, by id.
     paths: dict[int, Path] = field(default_factory=dict)
+
+    @cached_property
+    def answers(self) -> Answers:
+        stored = answers.read(self.work.connection)
+        # A new answer may overrule them, so then no log is passed over as another server's.
+        passed = Confirmation.NEW if self.confirmation else None
+        return {names: answer for names, answer in stored.items() if answer is not passed}
 
     @cached_property
     def _read_with(self) -> bytes:
@@ -119,8 +127,8 @@ class LogReader:
                 "load it under that name, or run `etl source merge "
                 f"{shlex.join([file.earlier.source, self.name])}`"
             )
-        kind = PipedCopies if file.path in self.pipes else Copies
-        copies = kind(self._known_files, file.path, file.log)
+        kind, known = (PipedCopies, {}) if file.path in self.pipes else (Copies, self.answers)
+        copies = kind(self._known_files, file.path, file.log, known)
         for attempt in range(1, MOST_ATTEMPTS + 1):
             try:
                 with self.staging.one_file():
@@ -214,26 +222,37 @@ class LogReader:
 
     def _find_copied(self, file: FileState, copies: Copies) -> Matches:
         file.runs = copies.runs
-        if not (sample := file.result.summary.sample) or self.confirmation is Confirmation.NEW:
+        if not (sample := file.result.summary.sample):
             return Matches()
         found = copies.find(file.own, sample, file.sample)
-        return Matches(found.contained) if self._is_confirmed(file) else found
+        if self.confirmation and found.doubt is Doubt.REPEATS and file.path not in self.pipes:
+            others = filter(None, (other.path for other, _ in found.similar))
+            answers.write(
+                self.work.connection, self.source_id, file.path, others, self.confirmation
+            )
+        if self.confirmation is Confirmation.NEW:
+            return Matches()
+        return replace(found, similar=[]) if self._is_confirmed(file) else found
 
     def _leave_out(self, file: FileState, copies: Copies, found: Matches, is_last: bool) -> None:
-        agreed = found if self.confirmation else Matches(found.contained)
+        is_agreed = self.confirmation or copies.is_answered(found)
+        agreed = found if is_agreed else Matches(found.contained)
         if is_last or not agreed:
             others = [other for other, _ in found.contained + found.similar]
             known = [path for each in others if each.sample and (path := copies.files.find(each))]
             options = refusals.load_options(self.work.settings, self.name, self.source)
             message = refusals.copy_message(file.path, known, found.doubt, options)
-            raise CopyError(message, file.result.summary.requests, others, found.doubt)
+            sample = file.result.summary.sample
+            raise CopyError(message, file.log.cursor.head, sample, others, found.doubt)
         repeated, unsure_hours = copies.lines_of(agreed, file.own, file.result.summary.sample)
         own = file.own.without(repeated)
         file.unsure_hours |= unsure_hours
         file.result.repeated += len(file.own) - len(own)
         file.own = own
         file.copied = Matches(
-            file.copied.contained + found.contained, file.copied.similar + found.similar
+            file.copied.contained + found.contained,
+            file.copied.replaced + found.replaced,
+            file.copied.similar + found.similar,
         )
 
     def _recover(self, file: FileState, earlier: Position) -> LineSummary:

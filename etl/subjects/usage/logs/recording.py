@@ -103,11 +103,14 @@ def _replaced(file: FileState) -> list[Position]:
     A file that was concatenated with others may still grow by itself, so its own position stays.
     """
     if not (earlier := file.earlier):
-        return []
+        # Two servers' logs that began alike have one position, which only one of them may take.
+        return file.copied.replaced
     contained = file.copied.contained
     # The position of the concatenated file from before it grew.
     shorter = [
         other for other, lines in contained if lines.start == 1 and other.head == earlier.head
     ]
-    is_joined = file.copied.similar or any(lines.start > 1 for _, lines in contained)
+    is_joined = any(lines.start > 1 for _, lines in contained) or (
+        file.copied.similar and earlier.path != file.path.absolute()
+    )
     return shorter if shorter or is_joined else [earlier]

@@ -10,6 +10,7 @@ from etl.config.sources import LogSource
 from etl.feeds.files.content import RefusedError
 from etl.feeds.files.pipes import DASH, is_pipe
 from etl.feeds.files.positions import Position
+from etl.feeds.files.sample import Sample
 from etl.subjects.usage.logs.formats import advice
 from etl.subjects.usage.logs.formats.choice import AUTO
 from etl.subjects.usage.logs.open_log import OpenLog
@@ -40,9 +41,11 @@ class Doubt(Enum):
 class CopyError(RefusedError):
     """A file has lines that seem to have been counted from others."""
 
-    def __init__(self, message: str, records: int, others: list[Position], doubt: Doubt) -> None:
+    def __init__(
+        self, message: str, head: bytes, sample: Sample, others: list[Position], doubt: Doubt
+    ) -> None:
         super().__init__(message)
-        self.records, self.others, self.doubt = records, others, doubt
+        self.head, self.sample, self.others, self.doubt = head, sample, others, doubt
 
 
 class MixedFormatsError(RefusedError):

@@ -1,30 +1,38 @@
-"""Look beside a source's logs for rotated files that have new lines and match no pattern."""
+"""Record the new lines that a load left, in refused copies and in unmatched files."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from etl.feeds.files import losses, rotation
+from etl.feeds.calendar import day_of
+from etl.feeds.files import losses, positions, rotation, similarity
 from etl.feeds.files.content import Content, RefusedError, open_content
 from etl.feeds.files.intervals import Interval
 from etl.feeds.files.losses import Uncounted
 from etl.feeds.files.paths import matching
+from etl.feeds.files.sample import Sample, time_of
 from etl.subjects.usage.logs.file_state import FileResult
 from etl.subjects.usage.logs.files import SourceResult
 from etl.subjects.usage.logs.open_log import OpenLog
 from etl.subjects.usage.logs.reader import LogReader
+from etl.subjects.usage.logs.refusals import CopyError, Doubt
 from etl.subjects.usage.logs.tally import LineSummary
 from etl.words import printable
 
 
 def record_losses(read: SourceResult, covered: Sequence[Interval]) -> None:
-    """Record the lines of unmatched files as lost, until they are loaded, even if the file goes."""
+    """Record the lines as lost until they are loaded, even if the file goes."""
     reader, connection = read.reader, read.reader.work.connection
     stored = [each for each in losses.read(connection, reader.source_id) if each.seal]
-    loaded = [each for each in read.files.values() if each.intervals]
+    loaded = [each for each in read.files.values() if each.intervals or each.repeated]
     known = {each.seal: each for each in stored if not any(_covers(n, each) for n in loaded)}
     found = []
+    for path, refusal in read.refused_copies.items():
+        # A file that is still refused is judged afresh.
+        known.pop(refusal.head, None)
+        if loss := _own_hours(reader, refusal):
+            found.append(loss._replace(name=printable(str(path)), seal=refusal.head))
     for path in _unmatched(read):
         with suppress(RefusedError), open_content(path) as content:
             seal = content.seal()
@@ -35,6 +43,21 @@ def record_losses(read: SourceResult, covered: Sequence[Interval]) -> None:
     gone = [n for n in known.values() if n.days and (n.first_time, n.last_time) not in times]
     if sorted([*found, *gone], key=_name) != sorted(stored, key=_name):
         losses.replace_unmatched(connection, reader.source_id, [*found, *gone])
+
+
+def _own_hours(reader: LogReader, refusal: CopyError) -> Uncounted | None:
+    """The hours of a refused copy that its originals lack, which are new whatever the answer."""
+    ours, work = refusal.sample, reader.work
+    if refusal.doubt is not Doubt.REPEATS or not all(each.sample for each in refusal.others):
+        return None
+    # The refusal names only the first files that it found.
+    near = positions.overlapping(work.connection, reader.source_id, ours.seconds, {})
+    alike = (each for each in near if each.sample and similarity.are_alike(ours, each.sample))
+    theirs = {number for each in (*refusal.others, *alike) for number in each.sample.hours}
+    if not (own := Sample({n: hour for n, hour in ours.hours.items() if n not in theirs})):
+        return None
+    days = sorted({day_of(time_of(line.second), work.zone) for line in own})
+    return Uncounted("", days, own.records, time_of(own.seconds.start), time_of(own.seconds[-1]))
 
 
 def _unmatched(read: SourceResult) -> list[Path]:
@@ -48,14 +71,13 @@ def _unmatched(read: SourceResult) -> list[Path]:
 
 def _covers(result: FileResult, loss: Uncounted) -> bool:
     # Whether a loaded file covers the loss. An edited copy was recorded as lost from its start.
-    first = (
-        result.file.first_time
-        if result.file and result.repeated
-        else result.intervals[0].first_time
-    )
-    if not (first and loss.first_time and loss.last_time):
+    if result.file and result.repeated:
+        _, first, last = result.file
+    else:
+        first, last = result.intervals[0].first_time, result.intervals[-1].last_time
+    if not (first and last and loss.first_time and loss.last_time):
         return False
-    return first <= loss.first_time and loss.last_time <= result.intervals[-1].last_time
+    return first <= loss.first_time and loss.last_time <= last
 
 
 def _loss_in(content: Content, reader: LogReader, covered: Sequence[Interval]) -> Uncounted:
