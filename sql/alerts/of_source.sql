@@ -3,6 +3,7 @@ select
     id,
     kind,
     key,
+    days,
     lower(days) as first_day,
     upper(days) - 1 as last_day,
     accepted_at

@@ -1,5 +1,7 @@
 """A marketplace's payments, and a count of them that owes nothing to the product."""
 
+import re
+import shlex
 from collections import defaultdict
 from decimal import Decimal
 from zoneinfo import ZoneInfo
@@ -11,6 +13,7 @@ PAYMENTS = """create table payments (
 SALES = "select paid_at as occurred_at, app as subject, amount as value, currency from payments"
 
 DAILY_SUMS = "select paid_at::date as occurred_at, sum(amount) as value from payments group by 1"
+DATED = "select paid_at::date as occurred_at, amount as value from payments"
 
 
 class Shop:
@@ -75,6 +78,12 @@ class Shop:
     def reload(self, first, last, *options):
         days = ("--from", day(first), "--to", day(last))
         return self.project.etl("reload", "--metric", "sales", *days, *options)
+
+    def take_the_sources_figures(self):
+        """Run the reloads that the open alert suggests."""
+        (alert,) = (each for each in self.project.alerts() if each["kind"] == "figures_differ")
+        for command in re.findall("`etl (reload .*?)`", alert["remedy"]):
+            assert self.project.etl(*shlex.split(command), "--yes").code == 0
 
     def earlier(self):
         days = self._by_day("select day, 1 from report.metric_days where earlier_definition")

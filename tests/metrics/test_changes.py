@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.harness import at, day
-from tests.metrics.shop import DAILY_SUMS, SALES, each
+from tests.metrics.shop import DAILY_SUMS, DATED, SALES, each
 
 
 def test_edits_moves_refunds_and_late_rows_show_and_only_their_days_are_rewritten(shop):
@@ -96,7 +96,9 @@ def test_old_refunds_raise_an_alert_with_both_figures_and_the_two_remedies(refun
 
     refunded.purge(at(9))
     refunded.load(25)
-    assert project.alerts() == [alert]
+    (later,) = project.alerts()
+    # Now that the days are purged, no setting would make them follow.
+    assert later == alert | {"remedy": alert["remedy"].partition(" Or set")[0]}
 
 
 @pytest.mark.parametrize("remedy", ["reload", "retention_days"])
@@ -317,6 +319,7 @@ def test_a_purge_that_comes_sooner_than_retention_days_is_still_no_refund(shop):
         shop.load(4)
         assert shop.totals() == each(7, 1, 4)
     assert shop.disputed() == [1, 2]
+    assert "sooner than 90 days, lower retention_days" in shop.project.alerts()[0]["remedy"]
 
 
 def test_days_past_retention_are_frozen_even_if_their_rows_are_only_changed(shop):
@@ -458,6 +461,167 @@ def test_a_busy_shops_lost_minutes_are_a_restore_but_scattered_refunds_are_not(
     assert (shop.totals()[4], shop.disputed()) == (total, disputed)
 
 
+@pytest.mark.parametrize("retention", [{}, {"retention_days": 36500}])
+@pytest.mark.parametrize("query", [SALES, DATED, DAILY_SUMS])
+@pytest.mark.parametrize("backup", [8, 6])
+def test_a_restore_erases_nothing_though_sales_resume_before_the_next_load(
+    shop, backup, query, retention
+):
+    shop.metric.update(retention, query=query)
+    shop.trade(1, 8)
+    for clock in ("13:00", "14:00", "15:00"):
+        shop.pay(at(8, clock), "0")
+    shop.pay(at(9, "02:00"), "1")
+    shop.load(9, "03:00")
+    shop.delete(at(backup, "08:00"), at(10))
+    shop.pay(at(9), "2")
+    shop.pay(at(9, "18:00"), "4")
+    for number in (10, 11, 12):
+        shop.trade(number, number)
+        shop.load(number)
+
+    assert shop.totals() == each(7, 1, 12) | {9: 7 if query == SALES else 6}
+    assert set(shop.disputed()) - {9} == set(range(backup, 9))
+    assert [shop.states()[number] for number in (9, 10, 11)] == ["partial", "complete", "complete"]
+
+
+@pytest.mark.parametrize("query", [DATED, DAILY_SUMS, DAILY_SUMS.replace("sum(", "-sum(")])
+@pytest.mark.parametrize(("lost", "total", "disputed"), [("12:00", 5, []), ("18:00", 7, [4])])
+def test_without_times_refunds_take_up_to_a_third_of_the_newest_day(
+    shop, query, lost, total, disputed
+):
+    shop.metric["query"] = query
+    shop.trade(1, 4)
+    shop.load(4)
+    shop.refund(at(4, lost))
+    shop.load(4)
+    assert (abs(shop.totals()[4]), shop.disputed()) == (total, disputed)
+
+
+def test_a_restore_erases_no_sums_that_are_dated_by_their_last_sale(shop):
+    query = "select max(paid_at) as occurred_at, sum(amount) as value from payments"
+    shop.metric["query"] = f"{query} group by date(paid_at)"
+    shop.trade(1, 4)
+    shop.load(4)
+    shop.delete(at(3, "08:00"), at(5))
+    shop.load(4)
+    assert (shop.totals(), shop.disputed()) == (each(7, 1, 4), [3, 4])
+
+
+def test_an_average_that_starts_the_day_high_is_no_restore(shop, project):
+    shop.metric["query"] = DAILY_SUMS.replace("sum(", "avg(")
+    shop.trade(1, 5)
+    shop.pay(at(5, "01:00"), "5")
+    shop.run("create table aside as select * from payments where paid_at > %s", at(5, "03:00"))
+    shop.delete(at(5, "03:00"), at(6))
+    shop.load(5, "03:00")
+    shop.run("insert into payments table aside")
+    shop.load(6, "03:00")
+    assert (shop.totals()[5], project.alerts()) == (3, [])
+
+
+def sell_rarely(shop, query, days):
+    shop.metric.update(query=query, retention_days=36500)
+    for number in days:
+        shop.pay(at(number))
+    shop.load(28, "03:00")
+
+
+@pytest.mark.parametrize("query", [SALES, DATED, DAILY_SUMS])
+def test_refunds_of_a_quiet_shops_last_sales_are_no_restore(shop, project, query):
+    sell_rarely(shop, query, (1, 9, 15, 24, 26))
+    shop.delete(at(24), at(27))
+    shop.load(29, "03:00")
+    shop.pay(at(31))
+    shop.load(32, "03:00")
+    assert (shop.totals(), project.alerts()) == ({1: 10, 9: 10, 15: 10, 31: 10}, [])
+    assert shop.states() == each("complete", 1, 31) | {32: "open"}
+
+
+@pytest.mark.parametrize("query", [SALES, DAILY_SUMS])
+@pytest.mark.parametrize("has_resumed", [False, True])
+@pytest.mark.parametrize("last_sale", [26, 28])
+def test_taking_what_passed_for_a_restore_leaves_no_day_doubted(
+    shop, project, query, has_resumed, last_sale
+):
+    shop.pay(at(last_sale, "01:00"))
+    sell_rarely(shop, query, (1, 9, 20, 22, 24))
+    shop.delete(at(20), at(29))
+    shop.load(29, "03:00")
+    if has_resumed:
+        shop.pay(at(31))
+        shop.load(32, "03:00")
+        assert [shop.states()[number] for number in (30, 31)] == ["missing", "partial"]
+    assert shop.disputed() == [20, 22, 24, last_sale]
+
+    shop.take_the_sources_figures()
+    assert ({*shop.states().values()}, project.alerts()) == ({"complete", "open"}, [])
+    shop.pay(at(33, "01:00"))
+    shop.load(33, "03:00")
+    assert shop.totals() == {1: 10, 9: 10, 33: 10} | ({31: 10} if has_resumed else {})
+    assert (shop.states(), project.alerts()) == (each("complete", 1, 32) | {33: "open"}, [])
+
+
+@pytest.mark.parametrize("query", [SALES, DAILY_SUMS])
+def test_a_restore_that_is_made_good_leaves_no_day_doubted(shop, project, query):
+    shop.metric.update(query=query, retention_days=36500)
+    shop.trade(1, 6)
+    shop.load(6)
+    shop.delete(at(5, "00:00"), at(7))
+    shop.trade(8, 9)
+    shop.load(9)
+    assert shop.states()[7] == "missing"
+    shop.trade(5, 7)
+    shop.load(9)
+    assert (shop.totals(), project.alerts()) == (each(7, 1, 9), [])
+    assert shop.states() == each("complete", 1, 8) | {9: "open"}
+
+
+@pytest.mark.parametrize("remedy", ["reload", "retention_days"])
+def test_either_remedy_completes_a_day_that_was_kept_while_open(shop, project, remedy):
+    shop.trade(1, 14)
+    shop.load(4, "19:00")
+    shop.refund(at(4))
+    shop.load(14)
+    assert (shop.states()[4], shop.disputed()) == ("partial", [4])
+    if remedy == "reload":
+        shop.take_the_sources_figures()
+    else:
+        shop.metric["retention_days"] = 36500
+    shop.load(14)
+    assert (shop.totals()[4], shop.states()[4], project.alerts()) == (5, "complete", [])
+
+
+@pytest.mark.parametrize("retention", [{}, {"retention_days": 36500}])
+def test_after_a_restore_the_remedy_is_to_accept_and_no_setting(shop, project, retention):
+    shop.metric.update(retention)
+    shop.trade(1, 9)
+    shop.load(9)
+    shop.delete(at(8, "00:00"), at(10))
+    shop.load(9)
+    assert [alert["remedy"] for alert in project.alerts()] == [
+        "If the stored figures are right, as after a restore or a purge, accept this alert. "
+        "If the source's are, as after a refund, take them with "
+        "`etl reload --metric sales --from 2025-03-08 --to 2025-03-09`."
+    ]
+
+
+def test_no_remedy_discards_the_figures_of_a_restore_that_was_accepted(shop, project):
+    shop.trade(1, 6)
+    shop.load(6)
+    shop.delete(at(5, "00:00"), at(7))
+    shop.trade(7, 20)
+    shop.load(20)
+    assert project.etl("alerts", "accept", *(each["id"] for each in project.alerts())).code == 0
+    for number in (3, 9):
+        shop.refund(at(number))
+    shop.load(20)
+    shop.take_the_sources_figures()
+    shop.load(20)
+    assert (shop.totals(), project.alerts()) == (each(7, 1, 20) | {3: 5, 9: 5}, [])
+    assert [shop.states()[number] for number in (6, 7)] == ["partial"] * 2
+
+
 def test_a_quiet_metric_has_zeros_up_to_yesterday_whatever_the_purge_has_left(shop, project):
     for number in range(1, 16):
         if number in (1, 2, 14):
@@ -499,6 +663,20 @@ def test_a_clock_that_is_wrong_for_one_load_leaves_no_trace(shop, project, wrong
     assert (shop.stored(), shop.states(), project.alerts()) == (shop.counted(), before, [])
     shop.load(10)
     assert shop.states()[9] == "complete"
+
+
+@pytest.mark.parametrize("query", [SALES, DAILY_SUMS])
+def test_a_day_that_a_wrong_clock_put_past_retention_is_complete_days_later(shop, project, query):
+    shop.metric.update(query=query, retention_days=20)
+    shop.trade(1, 8)
+    shop.pay(at(9, "01:00"), "0")
+    shop.load(9, "03:00")
+    shop.trade(9, 10)
+    shop.load(60)
+    shop.trade(11, 12)
+    shop.load(12)
+    assert (shop.totals(), project.alerts()) == (each(7, 1, 12), [])
+    assert shop.states() == each("complete", 1, 11) | {12: "open"}
 
 
 def test_rare_events_leave_complete_days_without_any_between_them(shop):

@@ -1,7 +1,7 @@
 """Random histories of a shop, with loads in between, against a count kept in Python.
 
-Each history loads the same payments as rows and as daily sums. The same few run every time.
-`make test-long` tries many new ones.
+Each history loads the same payments as timed rows, as dated rows and as daily sums. The same few
+run every time. `make test-long` tries many new ones.
 """
 
 import os
@@ -22,11 +22,14 @@ from hypothesis.stateful import (
 )
 
 from tests.harness import Project, at
-from tests.metrics.shop import DAILY_SUMS, SALES, Shop
+from tests.metrics.shop import DAILY_SUMS, DATED, SALES, Shop
 
 LONG = int(os.environ.get("ETL_TEST_HISTORIES", 0))
 DAY = timedelta(days=1)
 GUESTS_KEPT, ALL_KEPT = 10, 16
+QUERIES = {"sales": SALES, "dated": DATED, "sums": DAILY_SUMS}
+# What a day takes in. Without times, a third of it is the line between refunds and a restore.
+USUAL = 72
 AGES = st.sampled_from([0, 1, 3, 6, 8, 9, 12])
 INSERT = """insert into payments (id, paid_at, amount)
     select * from unnest(%s::integer[], %s::timestamptz[], %s::numeric[])"""
@@ -57,7 +60,7 @@ class Marketplace(RuleBasedStateMachine):
         self.shop, self.ids = Shop(self.project), count(1)
         # What the source holds, and what it would hold had it only ever been corrected.
         self.held, self.real = {}, {}
-        self.stored = {"sales": {}, "sums": {}}
+        self.stored = {name: {} for name in QUERIES}
         # The days corrected since the last load, and those whose truth no load could know.
         self.corrected, self.unknowable, self.late = set(), set(), set()
         self.is_ordinary = True
@@ -70,8 +73,7 @@ class Marketplace(RuleBasedStateMachine):
         self.clock, self.retention = at(1, "01:00"), retention
         own = {"retention_days": retention} if retention else {}
         self.project.settings["metrics"] = {
-            name: {"source": "app", "query": query, **own}
-            for name, query in (("sales", SALES), ("sums", DAILY_SUMS))
+            name: {"source": "app", "query": query, **own} for name, query in QUERIES.items()
         }
         self.traffic(24 * days + 12, then_load=True)
 
@@ -120,11 +122,18 @@ class Marketplace(RuleBasedStateMachine):
             # Only the setting tells of rows that went before any load saw them.
             self.unknowable |= {each.time.date() for each in gone if each.time > self.loaded_at}
 
-    @precondition(lambda self: self.clock == self.loaded_at and len(by_day(self.held.values())) > 2)
-    @rule(hours=st.sampled_from([40, 90, 9000]))
-    def restore(self, hours):
-        self._delete(lambda each: each.time > self.clock - timedelta(hours=hours))
+    @precondition(lambda self: len(by_day(self.held.values())) > 2)
+    @rule(hours=st.sampled_from([26, 40, 90, 9000]), resumes=st.sampled_from([0, 8, 24]))
+    def restore(self, hours, resumes):
+        """Go back to a backup, and trade for `resumes` hours before the next load."""
+        if self.clock > self.loaded_at or self.corrected:
+            self.load()
+        gone = self._delete(lambda each: each.time > self.clock - timedelta(hours=hours))
         self.is_ordinary = False
+        # New sales can hide what today's sum has lost, so the earlier days must show the restore.
+        earlier = sum(each.amount for each in gone if each.time.date() < self.clock.date())
+        if resumes and earlier > USUAL / 2:
+            self.traffic(resumes, then_load=False)
         self.load()
 
     @rule()
@@ -137,6 +146,10 @@ class Marketplace(RuleBasedStateMachine):
         if any(day < follows_from for day in self.corrected):
             self.is_ordinary = False
         if self.stored["sales"] and self.clock - self.loaded_at >= (GUESTS_KEPT - 1) * DAY:
+            self.is_ordinary = False
+        stored, real = self.stored["sums"], by_day(self.real.values())
+        newest = sorted(day for day in stored if stored[day])[-2:]
+        if sum(max(stored[day] - real[day], 0) for day in newest) > USUAL / 4:
             self.is_ordinary = False
         for metric in self.stored:
             self._verify(metric)

@@ -28,6 +28,11 @@ class StoredDay(NamedTuple):
     declined: Decimal | None = None
 
     @property
+    def size(self) -> Decimal:
+        """Its total, or its events if they have no values."""
+        return abs(self.total) or Decimal(self.events)
+
+    @property
     def is_unfinished(self) -> bool:
         return not self.closed or self.digest is None
 
@@ -44,6 +49,10 @@ class SourceDay(NamedTuple):
     old_rows: int = 0
     old_last_time: datetime | None = None
     old_total: Decimal = Decimal(0)
+
+    @property
+    def size(self) -> Decimal:
+        return abs(self.total) or Decimal(self.rows)
 
     @property
     def old_pace(self) -> timedelta:

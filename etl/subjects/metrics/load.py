@@ -38,7 +38,7 @@ def _read(work: Work, name: str) -> MetricComparison:
 
 def _write_days(comparison: MetricComparison, source_id: int) -> states.JudgedDays:
     connection, plan, totals = comparison.work.connection, comparison.plan, comparison.totals
-    judged = ledger_days.judge(comparison.ledger, plan, totals, comparison.retention_days)
+    judged = ledger_days.judge(comparison)
     ledger.forget(connection, source_id, judged.withdrawn)
     ledger.write(connection, source_id, judged.days)
     days = {each.day: StoredDay(each.day, definition=totals.definition) for each in judged.days}
@@ -48,14 +48,13 @@ def _write_days(comparison: MetricComparison, source_id: int) -> states.JudgedDa
         if day in days or (each != comparison.stored.get(day) and day not in judged.withdrawn)
     }
     store.write(connection, source_id, days.values())
+    ledger_days.lift_doubts(comparison, source_id, plan.settled)
     return judged
 
 
 def _raise_alerts(comparison: MetricComparison, source_id: int, judged: states.JudgedDays) -> None:
     connection, name = comparison.work.connection, comparison.name
-    disputed = [day for day, each in comparison.plan.days.items() if each.disputed]
-    found = disputes.alerts_for(connection, source_id, name, disputed, comparison.additive)
-    alerts.replace(connection, NAME, name, [disputes.KIND], found)
+    disputes.update_alert(comparison, source_id)
     lost = states.lost_alert(judged.lost)
     healed = [*judged.withdrawn, *(each.day for each in judged.days if each.whole)]
     alerts.clear(connection, NAME, name, [lost.kind], healed)

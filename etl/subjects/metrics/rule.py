@@ -6,20 +6,24 @@ it loses rows, or changes while its rows may be sums. The oldest day held never 
 do the days that an emptied or restored source has lost.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
+from itertools import takewhile
+from statistics import median_high
 
-from etl.feeds.calendar import DAY
+from etl.feeds.calendar import DAY, HOUR
 from etl.feeds.table import states
 from etl.subjects.metrics.days import NOTHING, SourceDay, StoredDay
 from etl.subjects.metrics.reader import SourceTotals
 
 FOLLOWING_DAYS = 7
-# If only one day has lost its last rows, fewer than these are refunds and no restore. So are more,
-# if the time cut off is under an hour, and too short for that many rows at the day's own pace.
-RESTORED_ROWS, RESTORED_TIME = 10, timedelta(hours=1)
+# Refunds take at most this many of the newest rows between two loads, and a restore takes more.
+MOST_REFUNDS = 3
+# Where only a day's total shows what has gone, a usual day of the last four weeks counts as so many
+# rows. Refunds then take at most a third of it.
+USUAL_ROWS, USUAL_DAYS = 9, 28
 
 
 @dataclass
@@ -36,6 +40,8 @@ class MetricPlan:
     declined: list[date] = field(default_factory=list)
     # The newest days, if a restore or an emptying took their rows and the source has not resumed.
     restored: list[date] = field(default_factory=list)
+    # The days that an earlier load kept, and on which the source has proved right.
+    settled: list[date] = field(default_factory=list)
 
 
 def plan_days(
@@ -50,6 +56,8 @@ def plan_days(
         elif found.is_same_as(before) or rule.lets_follow(before, found):
             plan.days[day] = following(before, totals)
             plan.replaced += [] if found.is_same_as(before) else [day]
+            if rule.is_settled(before, found):
+                plan.settled.append(day)
         else:
             plan.days[day] = after = rule.kept(before, found)
             plan.kept.append(day)
@@ -90,7 +98,10 @@ class _Rule:
         self.oldest = states.oldest_day(census) if census.days else date.max
         self.last_week = census.today - FOLLOWING_DAYS * DAY
         self.follows_from = self.expired + DAY if retention_days else self.last_week
-        self.cut, self.is_restored = self._cut_off(stored)
+        past = [each for day, each in stored.items() if day <= census.today]
+        self.usual = median_high([each.size for each in past[-USUAL_DAYS:]] or [Decimal(0)])
+        self.cut = self._cut_off([each for each in reversed(past) if each.last_time])
+        self.is_restored = sum(self.cut.values()) > MOST_REFUNDS
 
     def lets_follow(self, before: StoredDay, found: SourceDay) -> bool:
         day, is_recent = before.day, before.day >= self.follows_from
@@ -109,6 +120,11 @@ class _Rule:
         if self._may_be_sums(before):
             return before.is_unfinished and not falls
         return found.keeps_all_of(before)
+
+    def is_settled(self, before: StoredDay, found: SourceDay) -> bool:
+        # A sum that outgrows its kept figure may still lack what it had lost.
+        may_lack = before.frozen and self._may_be_sums(before) and not found.is_same_as(before)
+        return before.declined is not None and not may_lack
 
     def kept(self, before: StoredDay, found: SourceDay) -> StoredDay:
         day = before.day
@@ -161,24 +177,34 @@ class _Rule:
         if self._is_redefined(before):
             # Under another query, only the rows' times can show that the day is all there.
             return self._may_be_sums(before) or not found.keeps_all_of(before)
-        return found.total < before.total or not found.keeps_all_of(before)
+        return abs(found.total) < abs(before.total) or not found.keeps_all_of(before)
 
-    def _cut_off(self, stored: Mapping[date, StoredDay]) -> tuple[set[date], bool]:
-        """The newest days that have lost their last rows, and whether a restore did that."""
-        days, lost, newest, is_long = set[date](), 0, None, False
-        for before in reversed([*stored.values()]):
-            found = self.totals.days.get(before.day, NOTHING)
-            if not before.last_time or before.day > self.totals.census.today:
-                continue
-            if self._is_redefined(before):
+    def _cut_off(self, newest_first: Sequence[StoredDay]) -> dict[date, Decimal | int]:
+        """The newest days that have lost their end, and how many rows each has lost with it."""
+        cut = {}
+        for before in takewhile(lambda each: not self._is_redefined(each), newest_first):
+            found, newest = self.totals.days.get(before.day, NOTHING), newest_first[0]
+            # Sums do not show which end they have lost. On the oldest days, it is the start.
+            hides_end = self._may_be_sums(before) and before.day > max(self.oldest, self.expired)
+            # An earlier restore is over once a later day follows the source.
+            is_over = before.frozen and not newest.frozen
+            may_be_cut = hides_end or not found.keeps_the_end_of(before)
+            if may_be_cut and self._falls(before, found) and not is_over:
+                cut[before.day] = self._rows_cut(before, found, newest)
+            # The rows of an open day without times may all have come since a restore.
+            if found.old_rows and (before.closed or not self._may_be_sums(before)):
                 break
-            newest = newest or before.last_time
-            least = min(RESTORED_TIME, RESTORED_ROWS * found.old_pace or RESTORED_TIME)
-            is_long = newest - (found.old_last_time or before.last_time) >= least
-            has_its_end = found.keeps_the_end_of(before) and not self._may_be_sums(before)
-            if not has_its_end and self._falls(before, found):
-                days.add(before.day)
-                lost += before.events - found.old_rows
-            if found.old_rows:
-                break
-        return days, len(days) > 1 or (is_long and lost >= RESTORED_ROWS)
+        return cut
+
+    def _rows_cut(self, before: StoredDay, found: SourceDay, newest: StoredDay) -> Decimal | int:
+        gone = max(before.events - found.old_rows, 0)
+        if self.usual and (self._may_be_sums(before) or not gone):
+            # An average may start the day high, and fall to the usual with no row lost.
+            size = before.size if before.closed else min(before.size, self.usual)
+            fall = USUAL_ROWS * (size - found.size) / self.usual
+            return max(fall, Decimal(0 if found.rows else gone))
+        if not (found.old_pace and found.old_last_time and newest.last_time):
+            return gone
+        # Scattered refunds may take the last row too, but leave no long gap at the end.
+        is_long = newest.last_time - found.old_last_time >= min(HOUR, USUAL_ROWS * found.old_pace)
+        return gone if is_long else 0

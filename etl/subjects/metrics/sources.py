@@ -10,7 +10,7 @@ from etl.config import Settings
 from etl.feeds import sources
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table import states
-from etl.subjects.metrics import NAME, store
+from etl.subjects.metrics import NAME, ledger_days, store
 from etl.subjects.metrics.comparison import MetricComparison, open_comparison
 from etl.subjects.metrics.days import StoredDay
 from etl.subjects.metrics.reader import open_reader
@@ -70,3 +70,5 @@ class _MetricRecount:
         connection, source_id = self.comparison.work.connection, self.comparison.register()
         store.replace(connection, source_id, {*replaced, *self.events}, self.comparison.stored)
         store.write(connection, source_id, [following(StoredDay(day), self.totals) for day in days])
+        kept = {day for day, each in self.comparison.stored.items() if each.declined is not None}
+        ledger_days.lift_doubts(self.comparison, source_id, kept.intersection(replaced))
