@@ -1,12 +1,11 @@
 """Find the lines of a log that its source has already counted from an edited copy.
 
-If the log contains all of another file, or one begins with the other's last lines, those lines are
-left out. They may differ, as masked ones do, only if the log has replaced that file. Any other
-similarity is for the user to decide.
+The lines of a file that the log contains are left out. Any other similarity is for the user to
+decide, once for each pair of logs.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -14,17 +13,16 @@ from pathlib import Path
 
 from etl.feeds.files import Confirmation, answers, positions, request_runs, similarity
 from etl.feeds.files.answers import Answers, log_of
-from etl.feeds.files.fingerprint import MARK_SIZE, marks_of, overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
-from etl.feeds.files.recognition import head_at
 from etl.feeds.files.request_runs import RequestRun
 from etl.feeds.files.sample import BROWSER, HOUR, Sample, SampledLine
-from etl.feeds.files.similarity import Lines, request_of
 from etl.subjects.usage.logs import repeats, unsampled
+from etl.subjects.usage.logs.containment import Containment
 from etl.subjects.usage.logs.known_files import KnownFiles
 from etl.subjects.usage.logs.line_comparison import LineComparison
-from etl.subjects.usage.logs.open_log import OpenLog, lines_of, narrowed
+from etl.subjects.usage.logs.matches import Matches
+from etl.subjects.usage.logs.open_log import OpenLog
 from etl.subjects.usage.logs.refusals import Doubt
 from etl.subjects.usage.logs.repeats import Repeats
 from etl.subjects.usage.logs.tally import Chunk
@@ -35,22 +33,6 @@ BROWSER_LINE = re.compile(BROWSER + rb".*\n")
 
 
 @dataclass
-class Matches:
-    # The files that the log has line for line, each with its place, which may pass the log's ends.
-    contained: list[tuple[Position, range]] = field(default_factory=list)
-    # Those of them that were edited into the log, and have gone.
-    replaced: list[Position] = field(default_factory=list)
-    # The files that the log resembles, each with the lines that seem to be that file's, if known.
-    similar: list[tuple[Position, range | None]] = field(default_factory=list)
-    doubt: Doubt = Doubt.REPEATS
-    # By how many seconds the log's times are later than those of the similar files.
-    shift: int = 0
-
-    def __bool__(self) -> bool:
-        return bool(self.contained or self.similar)
-
-
-@dataclass
 class Copies:
     files: KnownFiles
     path: Path
@@ -58,6 +40,10 @@ class Copies:
     answers: Answers
     # The files whose lines have been picked out of the log one by one. What is left is not theirs.
     _picked: set[int] = field(default_factory=set)
+
+    @cached_property
+    def containment(self) -> Containment:
+        return Containment(self.files, self.path, self.log)
 
     @cached_property
     def runs(self) -> list[RequestRun]:
@@ -80,8 +66,8 @@ class Copies:
         new = LineComparison(self.files, self.log, numbers, theirs)
         everything = LineComparison(self.files, self.log, all_lines, whole)
         return (
-            self._contained(numbers, whole, [(n, [theirs, whole]) for n in sampled])
-            or Matches(self._overlapped(numbers, whole, others))
+            self.containment.contained(numbers, whole, [(n, [theirs, whole]) for n in sampled])
+            or Matches(self.containment.overlapped(numbers, whole, others))
             # A few new lines may be too few to show that the log is still the copy that it was.
             or self._similar(numbers, everything, whole, copied)
             or self._at_other_times(numbers, theirs, near if margin else [])
@@ -99,7 +85,7 @@ class Copies:
         repeated, unsure, shift = LineNumbers(), set[int](), found.shift
         for other, lines in found.contained + found.similar:
             if lines:
-                repeated.add_all(self._accounted_for(other, lines))
+                repeated.add_all(self.containment.accounted_for(other, lines))
 
         def read() -> Iterator[SampledLine]:
             for chunk in self.log.only(numbers):
@@ -128,31 +114,6 @@ class Copies:
     def _answer(self, other: Position) -> Confirmation | None:
         return answers.between(self.answers, self.path, other.path) if other.path else None
 
-    def _overlapped(
-        self, numbers: LineNumbers, whole: Sample, others: Sequence[Position]
-    ) -> list[tuple[Position, range]]:
-        """The files that end with the log's first lines or begin with its last, byte for byte."""
-        if not others:
-            return []
-        ours, found = self.log.cursor.fingerprinter.fingerprint(), []
-        for other in others:
-            theirs = other.fingerprint
-            before = overlap(theirs.last_marks, ours.opening)
-            after = overlap(ours.last_marks, theirs.opening)
-            for shared, first in (
-                (range(1, before + 1), before - theirs.lines + 1),
-                (range(ours.lines - after + 1, ours.lines + 1), ours.lines - after + 1),
-            ):
-                # A file that begins as the log does may be another server's.
-                lines = range(first, first + other.lines)
-                if len(shared) > 1 and first != 1 and self._has_new(numbers, other, lines):
-                    chunks = self.log.only(LineNumbers.of(shared))
-                    requests = {request_of(n) for c in chunks for n in self.files.tallier.lines(c)}
-                    # A visitor may ask for one thing twice in a second, and a monitor for several.
-                    if len(requests - similarity.monitors_in(whole, other.sample)) > 1:
-                        found.append((other, lines))
-        return found
-
     def _similar(
         self,
         numbers: LineNumbers,
@@ -171,7 +132,7 @@ class Copies:
             each for each in others if similarity.may_be_part(each.sample, whole)
         ):
             known = [(other, [lines]) for other, lines in excerpts]
-            contained = self._contained(numbers, whole, known)
+            contained = self.containment.contained(numbers, whole, known)
             return contained or Matches(similar=[(other, None) for other, _ in excerpts])
         # A file that was no excerpt does not become one by growing.
         originals, doubtful = comparison.originals_among(
@@ -207,7 +168,7 @@ class Copies:
                 if place.shift:
                     return replace(found, similar=[(other, None)], shift=place.shift)
                 lines = range(place.offset + 1, place.offset + other.lines + 1)
-                if self._has_new(numbers, other, lines):
+                if self.containment.has_new(numbers, other, lines):
                     found.similar.append((other, lines))
         return found
 
@@ -220,74 +181,6 @@ class Copies:
             if not (left := left - len(found)):
                 break
         return request_runs.among(lines)
-
-    def _contained(
-        self,
-        numbers: LineNumbers,
-        whole: Sample,
-        others: Iterable[tuple[Position, Sequence[Lines]]],
-    ) -> Matches:
-        """The files that the log has line for line. Each comes with lines by which to place it."""
-        places = []
-        for other, known in others:
-            if similarity.lacks(other.sample, whole, 1):
-                continue
-            offsets = (similarity.offset_in(each, other.sample) for each in known)
-            for offset in {each for each in offsets if each is not None}:
-                lines = range(offset + 1, offset + other.lines + 1)
-                if self._has_new(numbers, other, lines) and self._may_contain(other, offset, whole):
-                    places.append((other, lines))
-        parts = [(lines, other.counted_among(lines), Sample()) for other, lines in places]
-        for chunk in self.log.again() if places else ():
-            own = lines_of(chunk)
-            for lines, wanted, sample in parts:
-                is_near = lines.start < own.stop and own.start < lines.stop
-                if is_near and (part := narrowed(chunk, wanted)):
-                    sample.add_all(self.files.tallier.tally([part]).summary.sample)
-        found = Matches()
-        for (other, lines), (*_, sample) in zip(places, parts, strict=True):
-            if sample == other.sample.moved(lines.start - 1):
-                is_edited = not self._has_bytes_of(other, lines)
-                if is_edited and not self._has_gone(other):
-                    found.similar.append((other, lines))
-                    continue
-                found.contained.append((other, lines))
-                if is_edited and lines.start == 1:
-                    found.replaced.append(other)
-        return found
-
-    @cached_property
-    def _marks(self) -> bytes:
-        return b"".join(marks_of(chunk.block.split(b"\n")[:-1]) for chunk in self.log.again())
-
-    def _has_bytes_of(self, other: Position, lines: range) -> bool:
-        return self._marks.startswith(other.fingerprint.opening, (lines.start - 1) * MARK_SIZE)
-
-    def _has_gone(self, other: Position) -> bool:
-        """Whether the file is no longer there as it was. Else the two may be two servers'."""
-        path = self.files.find(other)
-        return not path or path.absolute() == self.path.absolute() or head_at(path) != other.head
-
-    def _has_new(self, numbers: LineNumbers, other: Position, lines: range) -> bool:
-        """Whether the other file, if it is at `lines`, accounts for any of `numbers`."""
-        return numbers.without(self._accounted_for(other, lines)) != numbers
-
-    def _accounted_for(self, other: Position, lines: range) -> LineNumbers:
-        """Those of `lines` that the other file has counted, or is still present to count."""
-        is_gone = other.sample and other.id not in self.files.seen
-        return other.counted_among(lines) if is_gone else LineNumbers.of(lines)
-
-    def _may_contain(self, other: Position, offset: int, whole: Sample) -> bool:
-        # Whether the log may be an edited copy of `other`, starting at line `offset`.
-        # Two servers may begin with the same health checks. An edit, though, replaces the original
-        # with a file that begins differently.
-        cursor = self.log.cursor
-        is_rewritten = not (offset or cursor.earlier) and other.head != cursor.head
-        if (is_rewritten and self._has_gone(other)) or (
-            offset and other.sample.records >= similarity.ENOUGH_LINES
-        ):
-            return True
-        return similarity.are_alike(whole, other.sample)
 
 
 def _may_overlap(file: Position, span: range) -> bool:

@@ -8,7 +8,7 @@ from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position, Seen, Tail
 from etl.feeds.files.request_runs import RequestRun
 from etl.feeds.files.sample import Sample
-from etl.subjects.usage.logs.copies import Matches
+from etl.subjects.usage.logs.matches import Matches
 from etl.subjects.usage.logs.open_log import OpenLog
 from etl.subjects.usage.logs.tally import LineSummary
 

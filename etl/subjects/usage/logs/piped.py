@@ -8,7 +8,8 @@ from etl.feeds.files.fingerprint import MARK_SIZE, overlap
 from etl.feeds.files.line_numbers import LineNumbers
 from etl.feeds.files.positions import Position
 from etl.feeds.files.sample import Sample
-from etl.subjects.usage.logs.copies import Copies, Matches
+from etl.subjects.usage.logs.copies import Copies
+from etl.subjects.usage.logs.matches import Matches
 from etl.subjects.usage.logs.refusals import Doubt
 
 LINES_COMPARED = 256
@@ -28,7 +29,7 @@ class PipedCopies(Copies):
                 unplaced.append(other)
                 continue
             lines = range(end - other.lines + 1, end + 1)
-            if self._has_new(numbers, other, lines):
+            if self.containment.has_new(numbers, other, lines):
                 contained.append((other, lines))
         if found := Matches(contained) or super().find(numbers, theirs, whole):
             return found
@@ -39,7 +40,10 @@ class PipedCopies(Copies):
         """The number of the pipe's line that is the other file's last, if those before it agree
         too.
         """
-        last, marks = other.fingerprint.last_marks[-LINES_COMPARED * MARK_SIZE :], self._marks
+        last, marks = (
+            other.fingerprint.last_marks[-LINES_COMPARED * MARK_SIZE :],
+            self.containment.marks,
+        )
         has_tail = bool(other.tail.size)
         if len(last) >= FEWEST_LINES * MARK_SIZE:
             start = marks.rfind(last)

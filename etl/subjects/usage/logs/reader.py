@@ -19,11 +19,12 @@ from etl.feeds.files.sample import Sample
 from etl.subjects.subject import Work
 from etl.subjects.usage import facts
 from etl.subjects.usage.logs import refusals
-from etl.subjects.usage.logs.copies import Copies, Matches
+from etl.subjects.usage.logs.copies import Copies
 from etl.subjects.usage.logs.file_state import FileResult, FileState
 from etl.subjects.usage.logs.formats.choice import format_of, is_detected
 from etl.subjects.usage.logs.formats.detection import are_interleaved
 from etl.subjects.usage.logs.known_files import KnownFiles
+from etl.subjects.usage.logs.matches import Matches
 from etl.subjects.usage.logs.open_log import OpenLog
 from etl.subjects.usage.logs.piped import PipedCopies
 from etl.subjects.usage.logs.recording import ReadBy, record
