@@ -185,3 +185,10 @@ def test_copy_of_a_file_that_only_the_release_saw_is_refused_but_no_other_server
     write(site, copy=edit(FIRST) + SECOND)
     confirm(site, "copy")
     assert site.counts("logs") == counted(FIRST, SECOND, other, THIRD * (THIRD in edit(FIRST)))
+
+
+def test_two_equal_joined_copies_are_read_only_once(site):
+    write(site, a=FIRST, b=SECOND, all=FIRST + SECOND, bak=FIRST + SECOND)
+    site.load()
+    assert site.load()["logs"].summary == "nothing new"
+    assert site.counts("logs") == counted(FIRST, SECOND)

@@ -107,10 +107,10 @@ def _replaced(file: FileState) -> list[Position]:
         return file.copied.replaced
     contained = file.copied.contained
     # The position of the concatenated file from before it grew.
-    shorter = [
-        other for other, lines in contained if lines.start == 1 and other.head == earlier.head
-    ]
+    before = [other for other, at in contained if at.start == 1 and other.head == earlier.head]
+    # One as long is an equal copy's, which would otherwise be read again at every load.
+    shorter = [other for other in before if other.lines < file.log.cursor.fingerprinter.lines]
     is_joined = any(lines.start > 1 for _, lines in contained) or (
         file.copied.similar and earlier.path != file.path.absolute()
     )
-    return shorter if shorter or is_joined else [earlier]
+    return shorter if before or is_joined else [earlier]
