@@ -17,11 +17,11 @@ KIND = "no_rows"
 # What is usual is learnt from the last busy days alone, so that an outage never becomes usual.
 # Fewer than FEWEST_DAYS show no pattern.
 DAYS_COMPARED, FEWEST_DAYS = 56, 5
-# The longest holiday in days, by how many days of a usual week have no rows. An office that closes
-# for the weekend may also close for two weeks. A source with more empty days is never called
+# The longest holiday in days, by how many days of a usual week are not busy. An office that closes
+# for the weekend may also close for two weeks. A source with more such days is never called
 # silent.
 HOLIDAY = {0: 3, 1: 8, 2: 16}
-# Use has all but stopped when it has fallen this many times.
+# A day is not busy if its count has fallen this many times from the usual.
 FALL = 10
 # A source that ended longer ago than this when it was first seen is an archive.
 LONGEST_SILENCE = 365 * DAY
@@ -62,28 +62,37 @@ def update_alert(
     alerts.replace(connection, subject, name, [KIND], found)
 
 
-def is_silent(busy: Collection[date], today: date) -> bool:
-    """Whether the source has been empty for longer than a holiday.
-
-    `busy` are the days with rows.
-    """
-    if len(busy) < FEWEST_DAYS:
-        return False
-    first, last = min(busy), max(busy)
-    starts = [max(first, day - 6 * DAY) for day in sorted(busy)[-DAYS_COMPARED:]]
-    weeks = [days_from(start, min(start + 6 * DAY, last)) for start in starts]
-    weekend = median_low(sum(day not in busy for day in week) for week in weeks)
-    return weekend in HOLIDAY and (today - last).days - 1 > HOLIDAY[weekend]
+def is_silent(rows: Mapping[date, int], today: date) -> bool:
+    """Whether the source has been empty for longer than a holiday. `rows` has no empty day."""
+    # An office's odd weekend visitor does not shorten its holidays.
+    holiday = _holiday(_busy_days(rows)) or _holiday(rows)
+    return bool(holiday and (today - max(rows)).days - 1 > holiday)
 
 
 def faded_after(use: Mapping[date, int], today: date) -> date | None:
     """The last busy day, if use has all but stopped since for longer than the longest holiday."""
+    busy = _busy_days(use)
+    is_regular = _holiday(busy) and _usual(busy) >= FALL
+    return max(busy) if is_regular and (today - max(busy)).days - 1 > HOLIDAY[2] else None
+
+
+def _busy_days(counts: Mapping[date, int]) -> dict[date, int]:
     busy: dict[date, int] = {}
-    usual = 0.0
-    for day, count in use.items():
-        if count * FALL > usual:
+    for day, count in counts.items():
+        if count * FALL > _usual(busy):
             busy[day] = count
-            if len(busy) >= FEWEST_DAYS:
-                usual = median(islice(reversed(busy.values()), DAYS_COMPARED))
-    is_over = usual >= FALL and (today - max(busy)).days - 1 > max(HOLIDAY.values())
-    return max(busy) if is_over and is_silent(busy, today) else None
+    return busy
+
+
+def _usual(busy: dict[date, int]) -> float:
+    return median(islice(reversed(busy.values()), DAYS_COMPARED)) if len(busy) >= FEWEST_DAYS else 0
+
+
+def _holiday(busy: Collection[date]) -> int | None:
+    """The longest holiday of a source that is busy on these days. None if they show no pattern."""
+    if len(busy) < FEWEST_DAYS:
+        return None
+    first, last = min(busy), max(busy)
+    starts = [max(first, day - 6 * DAY) for day in sorted(busy)[-DAYS_COMPARED:]]
+    weeks = [days_from(start, min(start + 6 * DAY, last)) for start in starts]
+    return HOLIDAY.get(median_low(sum(day not in busy for day in week) for week in weeks))

@@ -204,9 +204,15 @@ def test_logs_that_have_gone_quiet_say_so(project):
     ],
 )
 def test_silence_is_judged_by_the_sources_own_week(busy, first_alert):
-    days = set(map(day, busy))
+    days = dict.fromkeys(map(day, busy), 100)
 
     assert next((n for n in range(29, 99) if is_silent(days, day(n))), None) == first_alert
+
+
+def test_office_with_the_odd_weekend_visitor_may_still_close_for_two_weeks():
+    rows = {day(n): count for n, count in enumerate(([400] * 5 + [3, 2]) * 4, 1)}
+
+    assert next(n for n in range(29, 99) if is_silent(rows, day(n))) == 46
 
 
 @pytest.mark.parametrize(
