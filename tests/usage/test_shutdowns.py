@@ -56,6 +56,7 @@ def test_copy_that_stops_for_longer_than_the_purge_has_missing_days(project, app
 
     assert with_state(project, "missing") == [6, 7, 8]
     assert kinds(project) == ["lost_rows"]
+    assert "set retention_days" not in project.alerts()[0]["remedy"]
 
 
 @pytest.mark.usefixtures("begun")

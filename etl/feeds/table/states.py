@@ -19,6 +19,7 @@ from etl.feeds.calendar import DAY, day_of, days_from
 from etl.feeds.ledger import Day, Ledger
 from etl.feeds.table.census import Census
 
+LOST = "lost_rows"
 # Rows before a longer silence may be strays that a purge has missed.
 LONGEST_QUIET = timedelta(days=7)
 # Early rows are strays if their rate is under this share of the later rate. The first share applies
@@ -96,12 +97,13 @@ def judge(
     return JudgedDays(days, withdrawn, lost)
 
 
-def lost_alert(days: Collection[date]) -> Alert:
+def lost_alert(days: Collection[date], retention_days: int | None) -> Alert:
     """The alert for the days that `judge` returns as `lost`."""
+    setting = "" if retention_days else ", and set retention_days to the days that it keeps"
     return Alert(
-        "lost_rows",
+        LOST,
         "A purge or a restore may have taken rows of these days before a load counted them.",
-        "Load more often than the source purges, and set retention_days to the days that it keeps.",
+        f"Load more often than the source purges{setting}. After a restore, accept this alert.",
         days,
     )
 

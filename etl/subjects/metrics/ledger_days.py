@@ -70,7 +70,7 @@ def lift_doubts(comparison: MetricComparison, source_id: int, settled: Collectio
             trusted.add(day)
     days = ledger.read(connection, source_id)
     ledger.write(connection, source_id, [days[day]._replace(whole=True) for day in trusted])
-    alerts.clear(connection, NAME, comparison.name, [states.lost_alert(()).kind], trusted)
+    alerts.clear(connection, NAME, comparison.name, [states.LOST], trusted)
 
 
 def _with_counts(day: Day, plan: MetricPlan, totals: SourceTotals) -> Day:

@@ -55,7 +55,7 @@ def _write_days(comparison: MetricComparison, source_id: int) -> states.JudgedDa
 def _raise_alerts(comparison: MetricComparison, source_id: int, judged: states.JudgedDays) -> None:
     connection, name = comparison.work.connection, comparison.name
     disputes.update_alert(comparison, source_id)
-    lost = states.lost_alert(judged.lost)
+    lost = states.lost_alert(judged.lost, comparison.retention_days)
     healed = [*judged.withdrawn, *(each.day for each in judged.days if each.whole)]
     alerts.clear(connection, NAME, name, [lost.kind], healed)
     if lost.days:

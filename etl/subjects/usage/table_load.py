@@ -125,7 +125,7 @@ def _judge_days(
     ledger.write(connection, source_id, [each for each in noted if each != stored.get(each.day)])
     ledger.forget(connection, source_id, judged.withdrawn)
     lost = {*judged.lost} - {*thinned}
-    for alert in (row_losses.alert(name, thinned), states.lost_alert(lost)):
+    for alert in (row_losses.alert(name, thinned), states.lost_alert(lost, retention)):
         if alert.days:
             alerts.add(connection, NAME, name, alert)
     alerts.replace(connection, NAME, name, [UNDATED], census.alerts())
