@@ -8,7 +8,7 @@ from etl.config.values import Identifier, Name, Section, SettingsPath
 
 
 def is_currency(breakdown: str) -> bool:
-    return "currenc" in breakdown.lower()
+    return "currenc" in breakdown.lower().replace("concurrenc", "")
 
 
 class Metric(Section):

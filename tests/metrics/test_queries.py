@@ -155,6 +155,7 @@ def test_a_currency_is_refused_as_the_subject_since_subjects_are_added(shop):
     for rest in (
         "currency as subject from payments",
         "currency as subject, currency, amount as value from payments",
+        "concurrency as subject, amount as value from payments, lower('A') as concurrency",
         "app as subject, amount as value from payments where currency = 'EUR'",
     ):
         shop.metric["query"] = f"{time}, {rest}"
