@@ -77,7 +77,7 @@ class TableSource(DaysCounted):
     """The column with the time of a view: a `timestamptz`, `timestamp` or `date`."""
     immutable_times: bool = False
     """Says that no row's time is ever updated, so that only proof of a move stops a load, and an
-    erasure that looks like one makes no day partial."""
+    erasure that looks like one raises no alert."""
     agent_column: Identifier = "useragent"
     """The column with the user agent, in any kind of text."""
     user_column: Identifier | Literal[False] = "user_id"

@@ -18,7 +18,7 @@ from tests.faults.helpers import (
     statuses,
     waiters,
 )
-from tests.harness import IE8, Database, Server, at, day, wait_until
+from tests.harness import CHROME, IE8, Database, Server, at, day, wait_until
 from tests.usage.test_census_plan import KEY, evening, log_days, spy_on_skipped_days
 from tests.usage.test_deletions import traffic
 
@@ -267,18 +267,20 @@ def test_one_row_that_moves_is_refused_on_a_standby(project, app, standby):
         project.load(evening(4))
 
 
-def test_row_that_moves_on_a_standby_with_no_key_leaves_its_day_partial(project, app, standby):
+def test_rows_that_move_on_a_standby_with_no_key_raise_an_alert(project, app, standby):
     project.source["table"] = "viewlog"
+    for build in range(11):
+        app.log(at(2), f"{CHROME} {build}")
     app.log_days(1, 3)
     standby.catch_up()
     project.load(evening(3))
-    app.run("update viewlog set viewtime = %s where view_id = 9", at(4))
-    app.log_days(4, 5)
+    app.run("update viewlog set viewtime = %s where view_id <= 11", at(4))
+    app.log_days(4, 6)
     standby.catch_up()
 
-    project.load(evening(5))
+    project.load(evening(6))
 
-    assert (project.states()[3], project.states()[4]) == ("complete", "partial")
+    assert [alert["kind"] for alert in project.alerts()] == ["moved_rows"]
 
 
 def test_crash_that_resets_the_counters_hides_no_back_dated_row(

@@ -8,7 +8,7 @@ import pytest
 
 from etl.errors import EtlError
 from etl.feeds.table import counters
-from tests.harness import CHROME, IE8, at
+from tests.harness import CHROME, IE8, at, day
 from tests.usage.test_census_plan import KEY
 from tests.usage.test_deletions import traffic, with_state
 from tests.usage.test_overlap import insert
@@ -163,28 +163,33 @@ def undecided(request, project, app):
 
 
 @pytest.mark.usefixtures("undecided")
-def test_move_that_nothing_tells_from_an_erasure_leaves_no_wrong_day_complete(project, app):
-    app.run("update viewlog set viewtime = %s, useragent = %s where view_id / 4 = 17", at(7), IE8)
+def test_moves_that_nothing_tells_from_erasures_raise_an_alert_until_the_setting_decides(
+    project, app
+):
+    for agent in AGENTS:
+        app.log(at(4, "23:10"), agent)
+    project.load(at(5, "23:20"))
+    app.run("update viewlog set viewtime = %s where viewtime = %s", at(7), at(4, "23:10"))
     traffic(app, 6, 8)
 
-    [warning] = project.load(at(8, "23:00"))["app"].warnings
-    traffic(app, 9, 10)
-    app.purge(at(3))
-    project.load(at(10, "23:00"))
+    project.load(at(8, "23:00"))
+    project.load(at(8, "23:10"))
 
-    assert "too high" in warning and "immutable_times" in warning
-    assert (with_state(project, "partial"), project.alerts()) == ([1, 6, 7, 8], [])
-    assert with_state(project, "complete") == [2, 3, 4, 5, 9]
+    [alert] = project.alerts()
+    assert (alert["kind"], alert["first_day"], alert["last_day"]) == ("moved_rows", day(6), day(8))
+    project.source["immutable_times"] = True
+    project.load(at(8, "23:20"))
+    assert project.alerts() == []
 
 
 @pytest.mark.usefixtures("undecided")
-def test_erasure_that_is_small_beside_the_new_rows_casts_no_doubt_on_them(project, app):
+def test_one_users_erasure_casts_no_doubt_where_nothing_tells_it_from_a_move(project, app):
     app.run("delete from viewlog where user_id = 4")
-    traffic(app, 6, 19)
+    traffic(app, 6, 7)
 
-    outcome = project.load(at(19, "23:00"))["app"]
+    outcome = project.load(at(7, "23:00"))["app"]
 
-    assert (project.counts(), outcome.warnings) == (app.counts(), [])
+    assert (project.counts(), outcome.warnings, project.alerts()) == (app.counts(), [], [])
     assert with_state(project, "partial") == [1]
 
 
@@ -213,16 +218,18 @@ def test_immutable_times_overrule_a_name_but_no_proof(project, app):
 
 
 @pytest.mark.usefixtures("no_counters")
-def test_key_does_not_rule_out_a_move_that_a_lagging_standby_had_yet_to_see(project, app):
+def test_key_does_not_rule_out_moves_that_a_lagging_standby_had_yet_to_see(project, app):
     app.run(KEY)
+    for agent in AGENTS:
+        app.log(at(3), agent)
     traffic(app, 1, 5)
     project.load(at(6, "23:00"))
-    app.run("update viewlog set viewtime = %s where view_id / 4 = 17", at(6))
+    app.run("update viewlog set viewtime = %s where view_id <= %s", at(6), len(AGENTS))
     traffic(app, 6, 7)
 
     project.load(at(7, "23:00"))
 
-    assert project.states()[6] == "partial"
+    assert [alert["kind"] for alert in project.alerts()] == ["moved_rows"]
 
 
 def test_query_that_computes_the_last_time_of_each_session_is_refused(project, app):

@@ -1,8 +1,8 @@
 """Refuse a table whose rows move in time, as sessions do, and so would be counted again.
 
 A load is refused if the key or the counters show that a row has moved. Where they cannot tell, a
-moved row looks like one erased and one new. The load is then refused if the loss is too great for
-an erasure. Otherwise the days that gain rows are not whole, if the loss is enough to matter.
+moved row looks like one erased and one new. The load is then refused if the loss fits no erasure or
+purge, and raises an alert if it is more than one user's.
 """
 
 from collections.abc import Collection, Mapping
@@ -15,21 +15,25 @@ from sqlalchemy import Connection
 
 from etl.db import sql
 from etl.errors import EtlError
+from etl.feeds import alerts
+from etl.feeds.alerts import Alert
 from etl.feeds.ledger import Ledger
 from etl.feeds.sources import Source
 from etl.feeds.table import relation, snapshot, states
 from etl.feeds.table.census import Census
 from etl.feeds.table.evidence import Balance, Evidence
 from etl.feeds.table.viewlog import ViewLog
-from etl.subjects.subject import RememberedError
+from etl.subjects.subject import RememberedError, Work
+from etl.subjects.usage import NAME
 from etl.subjects.usage.changes import Changes, RowMovement
 from etl.subjects.usage.load_rule import ERASURE_AGENTS, ERASURE_SHARE
 from etl.words import counted, span
 
 # Fewer rows are no sign by themselves.
 TELLING_ROWS = 10
-# A busy site erases some user before most loads, and its days must not all be doubted for that.
-DOUBTED_SHARE = 0.05
+# Nor is a loss that is under this share of the new rows.
+DOUBTED_SHARE = 0.01
+KIND = "moved_rows"
 
 
 class Suspects(NamedTuple):
@@ -45,11 +49,6 @@ class Suspects(NamedTuple):
     have_moved: bool | None = False
     # Whether a view or a query may have moved them, which takes no update.
     may_be_computed: bool = False
-
-    def days_in_doubt(self, added: Mapping[date, int]) -> list[date]:
-        """The days whose new rows may, in good part, be these."""
-        is_much = sum(self.unpurged.values()) >= DOUBTED_SHARE * sum(added.values())
-        return [day for day in added if added[day] and is_much and self.have_moved is None]
 
 
 def verify_before_reading(
@@ -96,10 +95,16 @@ def examine(
 
 def verify(
     known: Source, census: Census, stored: Ledger, suspects: Suspects, changes: Changes
-) -> None:
-    """Raise if rows that counted days have lost are, or seem to be, among the new ones."""
-    if not (suspects.have_moved or _by_agents(census, stored, suspects, changes)):
-        return
+) -> bool:
+    """Raise if rows that counted days have lost seem to be among the new ones.
+
+    Returns whether many of them still may be.
+    """
+    is_recounted = any(n in changes.by_day or n not in census.days for n in suspects.unpurged)
+    movement = changes.movement(suspects.unpurged) if is_recounted else RowMovement(0, 0, 0, 0)
+    if not (suspects.have_moved or _by_agents(census, stored, suspects, movement)):
+        is_many = movement.matched >= DOUBTED_SHARE * movement.gained
+        return suspects.have_moved is None and is_many and movement.agents > ERASURE_AGENTS
     lost = suspects.unpurged or suspects.lost
     sign = f"{span(lost)} lost {counted(sum(lost.values()), 'counted row')}"
     note = partial(note_refusal, source_id=known.id, column=suspects.column)
@@ -111,12 +116,19 @@ def note_refusal(connection: Connection, source_id: int, column: str | None) -> 
     sql.run_text(connection, statement, id=source_id, column=column)
 
 
-def warning(name: str, days: Collection[date]) -> str:
-    return (
-        "Counted rows have gone, and nothing tells whether they were erased or moved to "
-        f"{span(days)}, so that count may be too high and is not called complete. If no time is "
-        f"ever updated, set immutable_times = true under [sources.{name}]."
-    )
+def update_alert(work: Work, name: str, doubted: Collection[date]) -> None:
+    if work.settings.table_sources()[name].immutable_times:
+        alerts.clear(work.connection, NAME, name, [KIND])
+    elif doubted:
+        message = (
+            "These days may be too high: many users' counted rows have gone, and nothing tells "
+            "whether they were erased, or moved here and counted again."
+        )
+        remedy = (
+            f"If no time is ever updated, set immutable_times = true under [sources.{name}]; "
+            "otherwise set time_column to a time that is not, and reload these days."
+        )
+        alerts.add(work.connection, NAME, name, Alert(KIND, message, remedy, doubted))
 
 
 def _have_moved(
@@ -168,19 +180,15 @@ def _has_late(census: Census, stored: Ledger, kept: Mapping[date, int]) -> bool:
     )
 
 
-def _by_agents(census: Census, stored: Ledger, suspects: Suspects, changes: Changes) -> bool:
+def _by_agents(census: Census, stored: Ledger, suspects: Suspects, movement: RowMovement) -> bool:
     """Whether the agents that have lost rows have gained so many that they seem to have moved."""
-    lost = suspects.unpurged
-    if not any(day in changes.by_day or day not in census.days for day in lost):
-        return False
-    movement = changes.movement(lost)
     is_undecided = suspects.have_moved is None or suspects.may_be_computed
     # Half is enough, since some sessions end and are deleted, and some browsers are updated.
     is_many = movement.matched >= max(TELLING_ROWS, movement.lost / 2)
     if suspects.is_named_to_change:
         # An application that deletes each session and inserts it again leaves no other evidence.
         return is_many or (is_undecided and movement.matched > 0)
-    return is_many and is_undecided and _are_sessions(movement, lost, census, stored)
+    return is_many and is_undecided and _are_sessions(movement, suspects.unpurged, census, stored)
 
 
 def _are_sessions(

@@ -48,9 +48,9 @@ def load(work: Work, name: str) -> Outcome:
     )
     if comparison and known and known.address != read.address:
         comparison.refuse_changes()
-    is_verified = known and not known.confirmed
-    if known and is_verified:
-        moving_times.verify(known, census, stored, read.suspects, changes)
+    may_have_moved = False
+    if known and not known.confirmed:
+        may_have_moved = moving_times.verify(known, census, stored, read.suspects, changes)
     # A new definition explains the rows that the days have lost.
     lost = {} if comparison else read.suspects.lost
     erased, thinned = row_losses.note(
@@ -75,8 +75,8 @@ def load(work: Work, name: str) -> Outcome:
     if comparison:
         comparison.note(connection, late)
         inexact = []
-    too_high = read.suspects.days_in_doubt(added) if is_verified and not comparison else []
-    _judge_days(work, name, source_id, read, stored, added, {*inexact, *too_high}, thinned)
+    _judge_days(work, name, source_id, read, stored, added, inexact, thinned)
+    moving_times.update_alert(work, name, [*added] if may_have_moved and erased else [])
     moving_times.note_refusal(connection, source_id, None)
     evidence.record(connection, source_id, census, read.for_next_load)
     warnings = list(census.warnings())
@@ -85,8 +85,6 @@ def load(work: Work, name: str) -> Outcome:
             f"The source has lost or changed rows of {span(doubted)} while it may have gained "
             "others, so the ledger does not call the count complete."
         )
-    if too_high:
-        warnings.append(moving_times.warning(name, too_high))
     total, everything = sum(added.values()), census.unbounded()
     oldest = everything.days[states.oldest_day(everything)].first_time if everything.days else None
     filled = backfill_hints.fill_in(
