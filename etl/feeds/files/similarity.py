@@ -115,11 +115,7 @@ def may_be_part(part: Sample, whole: Sample) -> bool:
 
 def lacks(part: Lines, whole: Sample, enough: int) -> bool:
     """Whether `whole` is known to lack `enough` of the lines, and to be no cut of the same log."""
-    keys = _keys(part, BUT_FOR_VERSIONS) & _keys(whole, BUT_FOR_VERSIONS)
-    # In a busy hour, a popular request is in any server's log every second.
-    shared = {key[1:] if whole.hours[key[0] // HOUR].records > HOUR else key for key in keys}
-    checked = {path for path, _ in monitors_in(whole)}
-    count = sum(key[-2] not in checked for key in shared)
+    count = _lines_in_common(part, whole)
     # One line in common is usual among many servers, and not worth reading two files again.
     apart = math.ceil(count * (1 / LEAST_SHARED - 1)) if count > 1 else 0
     return _lacks(part, whole, BUT_FOR_VERSIONS, enough) and (
@@ -207,6 +203,19 @@ def _differ_widely(one: Sample, other: Sample, match: Match) -> bool:
     shared = len(_keys(one, match) & _keys(other, match))
     enough = max(shared, ENOUGH_LINES)
     return not shared or (_lacks(one, other, match, enough) and _lacks(other, one, match, enough))
+
+
+def _lines_in_common(part: Lines, whole: Sample) -> int:
+    checked = {path for path, _ in monitors_in(whole)}
+    keys = _keys(part, BUT_FOR_VERSIONS) & _keys(whole, BUT_FOR_VERSIONS)
+    return len(
+        {
+            # In a busy hour, a popular request is in any server's log every second.
+            (None if whole.hours[second // HOUR].records > HOUR else second, path, family)
+            for second, path, family in keys
+            if path not in checked
+        }
+    )
 
 
 def _also_requested(lines: Iterable[SampledLine], other: Lines) -> list[SampledLine]:
