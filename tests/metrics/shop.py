@@ -1,8 +1,10 @@
 """A marketplace's payments, and a count of them that owes nothing to the product."""
 
+import random
 import re
 import shlex
 from collections import defaultdict
+from datetime import timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -37,6 +39,24 @@ class Shop:
         for number in range(first, last + 1):
             for clock, amount in (("06:00", "1"), ("12:00", "2"), ("18:00", "4")):
                 self.pay(at(number, clock), amount)
+
+    def trade_at_random(self, first, last, daily):
+        """About `daily` payments a day, of 5 to 90. Two in five have no country."""
+        chance, when, rows = random.Random(first), at(first, "00:00"), []
+        while (when := when + timedelta(chance.expovariate(daily))) < at(last + 1, "00:00"):
+            rows.append((when, chance.randint(5, 90), chance.choice([None, None, *["ES"] * 3])))
+        self.run(
+            "insert into payments (paid_at, amount, country) "
+            "select * from unnest(%s::timestamptz[], %s::numeric[], %s::text[])",
+            *map(list, zip(*rows, strict=True)),
+        )
+
+    def sums(self):
+        """What `totals` should be for the rows that the source holds now."""
+        rows = self.run(
+            "select date(timezone('UTC', paid_at)), sum(amount) from payments group by 1"
+        )
+        return {(when - day(0)).days: total for when, total in rows}
 
     def delete(self, start, end):
         self.run("delete from payments where paid_at >= %s and paid_at < %s", start, end)

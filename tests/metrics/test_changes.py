@@ -485,17 +485,79 @@ def test_a_restore_erases_nothing_though_sales_resume_before_the_next_load(
     assert [shop.states()[number] for number in (9, 10, 11)] == ["partial", "complete", "complete"]
 
 
-@pytest.mark.parametrize("query", [DATED, DAILY_SUMS, DAILY_SUMS.replace("sum(", "-sum(")])
+@pytest.mark.parametrize("query", [DAILY_SUMS, DAILY_SUMS.replace("sum(", "-sum(")])
 @pytest.mark.parametrize(("lost", "total", "disputed"), [("12:00", 5, []), ("18:00", 7, [4])])
-def test_without_times_refunds_take_up_to_a_third_of_the_newest_day(
-    shop, query, lost, total, disputed
-):
+def test_refunds_take_up_to_a_third_of_sums_that_never_vary(shop, query, lost, total, disputed):
     shop.metric["query"] = query
     shop.trade(1, 4)
     shop.load(4)
     shop.refund(at(4, lost))
     shop.load(4)
     assert (abs(shop.totals()[4]), shop.disputed()) == (total, disputed)
+
+
+@pytest.mark.parametrize(("refund", "total"), [("12:00", 5), ("18:00", 3)])
+def test_a_dated_row_is_one_refund_whatever_its_amount(shop, refund, total):
+    shop.metric["query"] = DATED
+    shop.trade(1, 4)
+    shop.load(4)
+    shop.refund(at(4, refund))
+    shop.load(4)
+    assert (shop.totals()[4], shop.disputed()) == (total, [])
+
+
+@pytest.mark.parametrize("retention", [{}, {"retention_days": 36500}])
+@pytest.mark.parametrize("query", [SALES, DATED, DAILY_SUMS])
+def test_a_restore_to_last_evening_lowers_no_day_of_a_busy_shop(shop, query, retention):
+    shop.metric.update(retention, query=query)
+    shop.trade_at_random(1, 22, daily=200)
+    real = shop.sums()
+    shop.load(21, "03:00")
+    shop.delete(at(20, "18:00"), at(21, "10:00"))
+    shop.load(22, "03:00")
+    assert (shop.totals()[20], shop.states()[21]) == (real[20], "partial")
+    assert 20 in shop.disputed()
+
+
+@pytest.mark.parametrize("query", [SALES, DATED, DAILY_SUMS])
+@pytest.mark.parametrize(("daily", "refunds"), [(6, 2), (200, 10)])
+def test_a_shops_ordinary_refunds_follow_with_no_alert(shop, query, daily, refunds):
+    shop.metric["query"] = query
+    shop.trade_at_random(1, 30, daily)
+    shop.load(31, "03:00")
+    some = "select id from payments where paid_at >= %s and paid_at < %s order by md5(id::text)"
+    for number in (26, 28, 30):
+        span = at(number, "00:00"), at(number + 1, "00:00")
+        shop.run(f"delete from payments where id in ({some} limit {refunds})", *span)
+    shop.load(31, "04:00")
+    assert (shop.totals(), shop.project.alerts()) == (shop.sums(), [])
+
+
+@pytest.mark.parametrize("query", [SALES, DATED, DAILY_SUMS])
+def test_guests_purged_within_the_week_lower_no_day_unless_retention_days_says_so(shop, query):
+    shop.metric["query"] = query
+    shop.trade_at_random(1, 10, daily=100)
+    real = shop.sums()
+    shop.load(6, "03:00")
+    for number in range(7, 12):
+        shop.run(
+            "delete from payments where country is null and paid_at < %s", at(number - 3, "02:00")
+        )
+        shop.load(number, "03:00")
+    assert shop.totals() == real
+    assert {*shop.disputed()} >= {2, 3, 4, 5, 6, 7}
+    assert "set retention_days" in shop.project.alerts()[0]["remedy"]
+
+    shop.metric["retention_days"] = 3
+    shop.load(11, "03:00")
+    assert (shop.totals(), shop.project.alerts()) == (real, [])
+
+    shop.metric["retention_days"] = 90
+    shop.trade_at_random(11, 12, daily=100)
+    shop.load(13, "03:00")
+    shop.run("delete from payments where country is null and paid_at < %s", at(11, "00:00"))
+    shop.load(13, "04:00")
+    assert [shop.totals()[number] for number in (9, 10)] == [shop.sums()[9], shop.sums()[10]]
 
 
 def test_a_restore_erases_no_sums_that_are_dated_by_their_last_sale(shop):

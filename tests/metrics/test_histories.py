@@ -28,7 +28,7 @@ LONG = int(os.environ.get("ETL_TEST_HISTORIES", 0))
 DAY = timedelta(days=1)
 GUESTS_KEPT, ALL_KEPT = 10, 16
 QUERIES = {"sales": SALES, "dated": DATED, "sums": DAILY_SUMS}
-# What a day takes in. Without times, a third of it is the line between refunds and a restore.
+# What a day takes in. Refunds explain about a third of such steady sums.
 USUAL = 72
 AGES = st.sampled_from([0, 1, 3, 6, 8, 9, 12])
 INSERT = """insert into payments (id, paid_at, amount)
@@ -128,7 +128,11 @@ class Marketplace(RuleBasedStateMachine):
         """Go back to a backup, and trade for `resumes` hours before the next load."""
         if self.clock > self.loaded_at or self.corrected:
             self.load()
-        gone = self._delete(lambda each: each.time > self.clock - timedelta(hours=hours))
+        backup = self.clock - timedelta(hours=hours)
+        # After a holiday or another restore, it may take too little to be told from refunds.
+        if sum(each.time > backup for each in self.held.values()) <= 3:
+            return
+        gone = self._delete(lambda each: each.time > backup)
         self.is_ordinary = False
         # New sales can hide what today's sum has lost, so the earlier days must show the restore.
         earlier = sum(each.amount for each in gone if each.time.date() < self.clock.date())

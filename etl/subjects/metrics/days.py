@@ -40,6 +40,8 @@ class StoredDay(NamedTuple):
 class SourceDay(NamedTuple):
     """What the query yields for a day."""
 
+    # Its combinations of subject and breakdown. A grouped query has one row for each.
+    groups: int = 0
     rows: int = 0
     first_time: datetime | None = None
     last_time: datetime | None = None

@@ -21,7 +21,7 @@ from etl.feeds.table.census import Census, take_census
 from etl.feeds.table.query import Query, read_query
 from etl.feeds.table.rows import all_rows
 from etl.subjects.metrics.columns import Columns, roles_of
-from etl.subjects.metrics.days import SourceDay
+from etl.subjects.metrics.days import SourceDay, StoredDay
 
 MOST_ROWS = 5_000_000
 MOST_ROWS_A_DAY = 100_000
@@ -45,6 +45,9 @@ class SourceTotals:
         """Whether `moment` is midnight in any zone in which a query may truncate times to days."""
         zones = (self.census.zone, self.session_zone, ZoneInfo("UTC"))
         return any(moment and moment == start_of(day_of(moment, zone), zone) for zone in zones)
+
+    def may_be_sums(self, day: StoredDay) -> bool:
+        return day.first_time == day.last_time and self.is_midnight(day.last_time)
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class MetricReader:
             edges += [held.first_time, min(cut, held.last_time + TICK)]
         dates, days, unusable, rows = list(census.days), {}, 0, 0
         for number, groups, not_numbers, *found in self._run("totals", census, edges, dates):
-            days[dates[number - 1]] = SourceDay(*found)
+            days[dates[number - 1]] = SourceDay(groups, *found)
             unusable, rows = unusable + not_numbers, rows + groups
             if groups > MOST_ROWS_A_DAY or rows > MOST_ROWS:
                 raise self._too_fine()

@@ -1,9 +1,9 @@
 """Decide which days of a metric follow the source, and which keep their stored figures.
 
-Within `retention_days`, or without it in the last seven days, a day follows the source. Past
-`retention_days` a day is kept; without it, an older day takes edits and new rows, but is kept if
-it loses rows, or changes while its rows may be sums. The oldest day held never falls, and neither
-do the days that an emptied or restored source has lost.
+Within `retention_days` a day follows the source, and past it the day is kept. Without it, the last
+seven days follow as far as refunds could explain their fall, and an older day is kept if it loses
+rows, or changes while its rows may be sums. The oldest day held never falls, nor do the newest if
+refunds could not explain it, as after a restore.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,19 +11,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from itertools import takewhile
-from statistics import median_high
 
-from etl.feeds.calendar import DAY, HOUR
+from etl.feeds.calendar import DAY
 from etl.feeds.table import states
 from etl.subjects.metrics.days import NOTHING, SourceDay, StoredDay
 from etl.subjects.metrics.reader import SourceTotals
+from etl.subjects.metrics.refunds import Refunds
 
 FOLLOWING_DAYS = 7
-# Refunds take at most this many of the newest rows between two loads, and a restore takes more.
-MOST_REFUNDS = 3
-# Where only a day's total shows what has gone, a usual day of the last four weeks counts as so many
-# rows. Refunds then take at most a third of it.
-USUAL_ROWS, USUAL_DAYS = 9, 28
 
 
 @dataclass
@@ -97,33 +92,43 @@ class _Rule:
         self.expired = states.last_day_expired(census, retention_days)
         self.oldest = states.oldest_day(census) if census.days else date.max
         self.last_week = census.today - FOLLOWING_DAYS * DAY
-        self.follows_from = self.expired + DAY if retention_days else self.last_week
         past = [each for day, each in stored.items() if day <= census.today]
-        self.usual = median_high([each.size for each in past[-USUAL_DAYS:]] or [Decimal(0)])
+        refunds = Refunds(past, totals)
         self.cut = self._cut_off([each for each in reversed(past) if each.last_time])
-        self.is_restored = sum(self.cut.values()) > MOST_REFUNDS
+        self.is_restored = not refunds.explain_the_end(self.cut)
+        self.thinned = {
+            each.day
+            for each in past
+            if each.closed and each.day > self.oldest and not each.frozen
+            if not (self._is_redefined(each) or refunds.explain(each))
+        }
 
     def lets_follow(self, before: StoredDay, found: SourceDay) -> bool:
-        day, is_recent = before.day, before.day >= self.follows_from
+        day = before.day
         if not before.events:
             return True
         if day <= self.expired:
             return False
         falls, is_redefined = self._falls(before, found), self._is_redefined(before)
-        if before.frozen or (before.disputed and not is_recent):
+        if before.frozen or (before.disputed and not self.retention_days):
             is_new_query = is_redefined and before.declined not in (None, found.digest)
             return not falls and (before.is_unfinished or is_new_query)
         if falls and self._is_guarded(day):
             return False
-        if is_recent or is_redefined:
+        if self.retention_days or is_redefined:
             return True
-        if self._may_be_sums(before):
+        if day >= self.last_week:
+            # A purge that thins one day has mostly begun on the next.
+            return not (falls and self.thinned & {day, day - DAY})
+        if self.totals.may_be_sums(before):
             return before.is_unfinished and not falls
         return found.keeps_all_of(before)
 
     def is_settled(self, before: StoredDay, found: SourceDay) -> bool:
         # A sum that outgrows its kept figure may still lack what it had lost.
-        may_lack = before.frozen and self._may_be_sums(before) and not found.is_same_as(before)
+        may_lack = (
+            before.frozen and self.totals.may_be_sums(before) and not found.is_same_as(before)
+        )
         return before.declined is not None and not may_lack
 
     def kept(self, before: StoredDay, found: SourceDay) -> StoredDay:
@@ -156,7 +161,7 @@ class _Rule:
             return False
         if self.retention_days or day > self.oldest or (day in self.cut and day >= self.last_week):
             return True
-        if self._may_be_sums(before):
+        if self.totals.may_be_sums(before):
             return found.rows > before.events
         return found.keeps_the_start_of(before)
 
@@ -170,41 +175,27 @@ class _Rule:
         """
         return before.definition != self.totals.definition
 
-    def _may_be_sums(self, before: StoredDay) -> bool:
-        return before.first_time == before.last_time and self.totals.is_midnight(before.last_time)
-
     def _falls(self, before: StoredDay, found: SourceDay) -> bool:
         if self._is_redefined(before):
             # Under another query, only the rows' times can show that the day is all there.
-            return self._may_be_sums(before) or not found.keeps_all_of(before)
+            return self.totals.may_be_sums(before) or not found.keeps_all_of(before)
         return abs(found.total) < abs(before.total) or not found.keeps_all_of(before)
 
-    def _cut_off(self, newest_first: Sequence[StoredDay]) -> dict[date, Decimal | int]:
-        """The newest days that have lost their end, and how many rows each has lost with it."""
+    def _cut_off(self, newest_first: Sequence[StoredDay]) -> dict[date, StoredDay]:
+        """The newest days that have lost their end."""
         cut = {}
         for before in takewhile(lambda each: not self._is_redefined(each), newest_first):
             found, newest = self.totals.days.get(before.day, NOTHING), newest_first[0]
             # Sums do not show which end they have lost. On the oldest days, it is the start.
-            hides_end = self._may_be_sums(before) and before.day > max(self.oldest, self.expired)
+            hides_end = self.totals.may_be_sums(before) and before.day > max(
+                self.oldest, self.expired
+            )
             # An earlier restore is over once a later day follows the source.
             is_over = before.frozen and not newest.frozen
             may_be_cut = hides_end or not found.keeps_the_end_of(before)
             if may_be_cut and self._falls(before, found) and not is_over:
-                cut[before.day] = self._rows_cut(before, found, newest)
+                cut[before.day] = before
             # The rows of an open day without times may all have come since a restore.
-            if found.old_rows and (before.closed or not self._may_be_sums(before)):
+            if found.old_rows and (before.closed or not self.totals.may_be_sums(before)):
                 break
         return cut
-
-    def _rows_cut(self, before: StoredDay, found: SourceDay, newest: StoredDay) -> Decimal | int:
-        gone = max(before.events - found.old_rows, 0)
-        if self.usual and (self._may_be_sums(before) or not gone):
-            # An average may start the day high, and fall to the usual with no row lost.
-            size = before.size if before.closed else min(before.size, self.usual)
-            fall = USUAL_ROWS * (size - found.size) / self.usual
-            return max(fall, Decimal(0 if found.rows else gone))
-        if not (found.old_pace and found.old_last_time and newest.last_time):
-            return gone
-        # Scattered refunds may take the last row too, but leave no long gap at the end.
-        is_long = newest.last_time - found.old_last_time >= min(HOUR, USUAL_ROWS * found.old_pace)
-        return gone if is_long else 0
