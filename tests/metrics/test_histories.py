@@ -63,7 +63,7 @@ class Marketplace(RuleBasedStateMachine):
         self.stored = {name: {} for name in QUERIES}
         # The days corrected since the last load, and those whose truth no load could know.
         self.corrected, self.unknowable, self.late = set(), set(), set()
-        self.is_ordinary = True
+        self.is_ordinary, self.restored_on = True, date.min
 
     def teardown(self):
         self.project.__exit__()
@@ -130,8 +130,10 @@ class Marketplace(RuleBasedStateMachine):
             self.load()
         backup = self.clock - timedelta(hours=hours)
         # After a holiday or another restore, it may take too little to be told from refunds.
-        if sum(each.time > backup for each in self.held.values()) <= 3:
+        days = [each.time.date() for each in self.held.values() if each.time > backup]
+        if sum(day > self.restored_on for day in days) <= 3:
             return
+        self.restored_on = self.clock.date()
         gone = self._delete(lambda each: each.time > backup)
         self.is_ordinary = False
         # New sales can hide what today's sum has lost, so the earlier days must show the restore.
