@@ -27,7 +27,8 @@ counts as materialized (
 pairs as (
     select
         counts.day,
-        sides.*
+        sides.*,
+        least(sides.part, coalesce(sides.whole, 0)) as held
     from counts
     inner join warehouse.agent_classes as classes on counts.class_id = classes.id
     cross join
@@ -46,6 +47,7 @@ rarity as (
     select
         comparison,
         day,
+        sum(whole) as views,
         least(percentile_disc(0.5) within group (order by whole), sum(whole) / 100) as rare_views
     from pairs
     where whole > 0
@@ -56,11 +58,19 @@ select
     pairs.comparison,
     pairs.day,
     sum(pairs.part)::bigint as views,
-    sum(case when pairs.part <= pairs.whole then pairs.part else 0 end)::bigint as views_within,
+    min(rarity.views)::bigint as whole_views,
+    sum(pairs.held)::bigint as views_within,
     sum(case when pairs.part = pairs.whole then pairs.part else 0 end)::bigint as equal_views,
     count(*) filter (where pairs.part = pairs.whole) as equal_agents,
-    count(*) filter (where pairs.whole between pairs.part + 1 and rarity.rare_views) as rare_agents,
-    count(*) filter (where pairs.part > coalesce(pairs.whole, 0)) as excess_agents
+    count(*) filter (where pairs.part > pairs.held) as excess_agents,
+    sum(
+        case
+            when pairs.whole <> pairs.part and pairs.whole <= rarity.rare_views
+                then pairs.held::float / pairs.part
+            else 0
+        end
+    ) as rare_agents,
+    sum((1 - pairs.held::float / pairs.part) ^ 2) as lacking_agents
 from pairs
 left join rarity on pairs.comparison = rarity.comparison and pairs.day = rarity.day
 where pairs.part > 0

@@ -1,6 +1,7 @@
 """Cuts of one site's requests are refused beside each other, and separate audiences are not."""
 
 import random
+from collections import Counter
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -64,6 +65,15 @@ def split(requests, share, key=None):
     return parts
 
 
+def most(requests, share, seed):
+    chance = random.Random(seed)
+    return [each for each in requests if chance.random() < share]
+
+
+def rewritten(requests):
+    return [each._replace(agent=f"{each.agent}.0") for each in requests]
+
+
 def noon(requests):
     return requests[0].time.replace(hour=12) + timedelta(days=1)
 
@@ -101,6 +111,12 @@ CUTS = {
         [each for each in pages(site) if each.time > noon(site)],
         [each for each in site if each.time.date() <= noon(site).date()],
     ),
+    "each misses a fifth": lambda site: (most(pages(site), 0.8, 1), most(site, 0.8, 2)),
+    "members, and a log that misses a fifth": lambda site: (
+        [each for each in pages(site) if each.user % 3],
+        most(site, 0.8, 2),
+    ),
+    "other strings for the agents": lambda site: (rewritten(pages(site)), site),
     "one of two servers": lambda site: (pages(site), late(split(site, 0.5)[0], 1)),
     "one of two sticky servers": lambda site: (pages(site), split(site, 0.5, "user")[0]),
     "one quiet day with many assets": lambda _: (
@@ -128,6 +144,43 @@ def test_any_cut_of_a_table_or_its_log_is_refused(project, site, cut, is_table_f
     assert total(project) == counted
 
 
+@pytest.mark.parametrize(
+    "cut",
+    [
+        lambda views: (most(views, 0.8, 1), most(views, 0.8, 2)),
+        lambda views: (views, most(views, 0.15, 1)),
+        lambda views: (views, rewritten(views)),
+    ],
+    ids=["each misses a fifth", "a sample", "other strings for the agents"],
+)
+def test_two_tables_with_the_same_rows_are_refused(project, site, cut):
+    first, second = cut(pages(site))
+    project.settings["sources"] = {}
+    add_table(project, "first", first)
+    add_table(project, "second", second)
+
+    with pytest.raises(EtlError, match="Source second seems"):
+        project.load(LATER)
+
+    assert total(project) == len(first)
+
+
+@pytest.mark.parametrize("sign", ["a later end", "a visitor of its own"])
+def test_checkout_that_a_shops_visitors_go_on_to_is_told_from_a_copy(project, site, sign):
+    seen = Counter(each.user for each in pages(site))
+    last_views = {each.user: each for each in pages(site) if seen[each.user] > 1}.values()
+    first_day = [each for each in pages(site) if each.time.date() == site[0].time.date()]
+    own = first_day[-1] if sign == "a later end" else first_day[0]._replace(agent=IPHONE)
+    checkout = late([own, *most(last_views, 0.3, 1)], 1)
+    project.settings["sources"] = {}
+    add_table(project, "shop", pages(site))
+    add_table(project, "checkout", checkout)
+
+    project.load(LATER)
+
+    assert total(project) == len(pages(site)) + len(checkout)
+
+
 def test_overlap_that_begins_after_days_of_other_traffic_is_refused_at_that_load(project, site):
     ours, theirs = split(site, 0.5, "user")
     last = site[-1].time.date()
@@ -149,6 +202,8 @@ def test_overlap_that_begins_after_days_of_other_traffic_is_refused_at_that_load
     ("add_first", "add_second", "share", "key"),
     [
         (add_table, add_table, 0.5, "user"),
+        (add_table, add_table, 0.25, "time"),
+        (add_table, add_table, 0.1, "time"),
         (add_table, add_log, 0.5, "user"),
         (add_table, add_log, 0.05, "user"),
         (add_log, add_table, 0.05, "user"),

@@ -1,6 +1,8 @@
 """No view counts under two sources, and sources that really differ load without a question."""
 
 import random
+import re
+import shlex
 from collections import Counter
 from datetime import timedelta
 
@@ -73,6 +75,93 @@ def test_rows_moved_to_an_archive_are_refused_at_the_load_that_meets_them(
         project.load(at(8, "03:00"))
 
     assert total(project) == len(rows)
+
+
+def remedies(project, now):
+    with pytest.raises(EtlError, match="would count them twice") as refused:
+        project.load(now)
+    return str(refused.value).split("twice; ")[1].split(". If the two")[0].split("; or ")
+
+
+def follow(project, remedy, now):
+    """Do each step that the remedy names, in its order, and load."""
+    sources = project.settings["sources"]
+    steps = r"have (\w+) read one view|take (\w+) out|(\w+_day) = (\S+) for (\w+)|`etl (.*?)`|load"
+    for viewer, removed, limit, value, limited, command in re.findall(steps, remedy):
+        if viewer:
+            sources[viewer]["table"] = "everything"
+        elif removed:
+            del sources[removed]
+        elif limit:
+            sources[limited][limit] = value
+        elif command:
+            yes = ["--yes"] if re.match("reload|source delete", command) else []
+            finished = project.etl(*shlex.split(command), *yes)
+            assert finished.code == 0, finished.err
+        else:
+            project.load(now)
+    project.load(now)
+
+
+def archive_twice(project, app, *, is_loaded):
+    """Six days, of which the archive holds the first two and a half, and has just gained some."""
+    insert(app, visits(1, 6))
+    app.run("create table viewlog_archive (like viewlog)")
+    app.run("create view everything as table viewlog union all table viewlog_archive")
+    app.run(ARCHIVE, at(3, "09:00"))
+    if is_loaded:
+        add_source(project, "archive", table="viewlog_archive")
+    project.load(at(7, "03:00"))
+    app.run(ARCHIVE, at(4, "15:00"))
+    add_source(project, "archive", table="viewlog_archive")
+
+
+@pytest.mark.parametrize("start", ["new archive", "loaded archive", "view already in place"])
+def test_one_view_over_a_table_and_its_archive_counts_every_view_once(project, app, start):
+    archive_twice(project, app, is_loaded=start != "new archive")
+    if start == "view already in place":
+        del project.settings["sources"]["archive"]
+        project.source["table"] = "everything"
+
+    follow(project, remedies(project, at(8))[0], at(8))
+
+    assert (project.counts(), total(project)) == (app.counts(), len(app.logged))
+    assert [project.states()[number] for number in (2, 3, 4, 5)] == ["complete"] * 4
+
+
+@pytest.mark.parametrize("has_view", [False, True])
+def test_no_remedy_deletes_counts_that_an_archive_has_purged(project, app, has_view):
+    archive_twice(project, app, is_loaded=True)
+    app.run("delete from viewlog_archive where viewtime < %s", at(2, "00:00"))
+    if has_view:
+        del project.settings["sources"]["archive"]
+        project.source["table"] = "everything"
+
+    undo, retire = remedies(project, at(8))
+    assert undo.endswith("undo that")
+    project.source["table"] = "viewlog"
+    follow(project, undo if has_view else retire, at(8))
+
+    assert total(project) == len(app.logged)
+
+
+def test_no_remedy_deletes_days_that_the_other_sources_limits_leave_out(project, app):
+    project.source["first_day"] = str(day(3))
+    archive_twice(project, app, is_loaded=True)
+
+    assert "delete" not in " ".join(remedies(project, at(8)))
+
+
+@pytest.mark.parametrize(("number", "views"), [(0, 4 * 144 + 1), (1, 4 * 144), (2, 2 * 144)])
+def test_each_remedy_for_a_new_log_works(project, app, number, views):
+    insert(app, steady(3, 4))
+    project.load(at(7))
+    write_log(project, steady(1, 6))
+    project.settings["sources"]["www"] = {"paths": "access.log"}
+
+    follow(project, remedies(project, at(7))[number], at(7))
+
+    assert total(project) == views
 
 
 @pytest.mark.parametrize("traffic", [visits, steady])

@@ -5,8 +5,7 @@ a different zone or rule of counting would hide an overlap. Other pairs are judg
 """
 
 from collections.abc import Collection, Mapping
-from datetime import date
-from shlex import quote
+from datetime import date, datetime
 
 from etl.db import sql
 from etl.errors import EtlError
@@ -15,9 +14,8 @@ from etl.feeds.calendar import DAY, day_of
 from etl.feeds.sources import IMPORTED
 from etl.feeds.table.viewlog import ViewLog
 from etl.subjects.subject import Work
-from etl.subjects.usage import LOGS_ADDRESS, NAME, coincidences
+from etl.subjects.usage import NAME, coincidences, overlap_remedies
 from etl.subjects.usage.coincidences import Pair
-from etl.words import span
 
 
 def relatives_of(work: Work, log: ViewLog) -> list[str]:
@@ -55,7 +53,8 @@ def verify(
             or coincidences.are_beyond_chance(work, pair, changed)
         ):
             if not this.confirmed:
-                raise EtlError(_refusal(work, pair, changed))
+                is_new = not _last_load(work, name)
+                raise EtlError(overlap_remedies.refusal(work, pair, added, is_new=is_new))
             sources.set_distinct(connection, this.id, other.id)
 
 
@@ -64,41 +63,12 @@ def _is_archive(work: Work, pair: Pair, added: Mapping[date, int]) -> bool:
 
     A few moved rows would be too few to tell by their counts.
     """
-    database = pair.this.address.partition(" ")[0]
-    is_beside = pair.other.address.startswith(f"{database} ")
-    if not (_are_tables(pair) and is_beside) or max(pair.ours) + DAY >= max(pair.theirs):
+    if not pair.are_beside() or max(pair.ours) + DAY >= max(pair.theirs):
         return False
-    job = {"subject": NAME, "source": pair.this.name}
-    loaded_at = sql.run(work.connection, "runs/last_load_time", **job).scalar()
+    loaded_at = _last_load(work, pair.this.name)
     past = day_of(loaded_at, work.zone) - DAY if loaded_at else date.min
     return any(day < past and views <= pair.theirs[day].events for day, views in added.items())
 
 
-def _are_tables(pair: Pair) -> bool:
-    return LOGS_ADDRESS not in (pair.this.address, pair.other.address)
-
-
-def _refusal(work: Work, pair: Pair, days: Collection[date]) -> str:
-    name, other = pair.this.name, pair.other.name
-    counted = [day for day in pair.theirs if pair.theirs[day].events]
-    if pair.other.address == IMPORTED:
-        return (
-            f"Source {name} has views on {span(days)}, which the import {other} holds, and "
-            f"would count them twice; set first_day = {counted[-1] + DAY} for {name}, or run "
-            f"`etl source delete {quote(other)}`, load, and import again with --only-new-days. "
-            f"If the two are other traffic, run `etl source confirm {quote(name)}`."
-        )
-    remedy = (
-        f"give it only the days that {other} lacks, with last_day = {counted[0] - DAY}, or "
-        f"with first_day = {counted[-1] + DAY} and last_day = {counted[-1]} for {other}"
-    )
-    if _are_tables(pair):
-        is_in_use = other in work.settings.sources and not pair.other.retired_at
-        rename = f"if it was renamed, run `etl source rename {quote(other)} {quote(name)}`"
-        first = "keep one, or load one view over both" if is_in_use else rename
-        remedy = f"{first}; or {remedy}"
-    return (
-        f"Source {name} seems to hold views already counted as source {other}, on "
-        f"{span(days)}, which would count them twice; {remedy}. If the two really differ, run "
-        f"`etl source confirm {quote(name)}`."
-    )
+def _last_load(work: Work, name: str) -> datetime | None:
+    return sql.run(work.connection, "runs/last_load_time", subject=NAME, source=name).scalar()
