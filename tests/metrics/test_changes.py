@@ -533,6 +533,16 @@ def test_a_shops_ordinary_refunds_follow_with_no_alert(shop, query, daily, refun
     assert (shop.totals(), shop.project.alerts()) == (shop.sums(), [])
 
 
+@pytest.mark.parametrize("query", [SALES, DATED])
+def test_a_recent_day_follows_when_half_of_a_small_shops_orders_are_cancelled(shop, query):
+    shop.metric["query"] = query
+    shop.trade_at_random(1, 10, daily=20)
+    shop.load(11, "03:00")
+    shop.delete(at(7, "06:00"), at(7, "18:00"))
+    shop.load(11, "04:00")
+    assert (shop.totals(), shop.project.alerts()) == (shop.sums(), [])
+
+
 @pytest.mark.parametrize("query", [SALES, DATED, DAILY_SUMS])
 def test_guests_purged_within_the_week_lower_no_day_unless_retention_days_says_so(shop, query):
     shop.metric["query"] = query

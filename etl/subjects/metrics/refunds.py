@@ -1,4 +1,4 @@
-"""Whether refunds could explain a fall: they take at most three sales and a tenth of a day."""
+"""Whether refunds could explain a fall: they take at most some sales and a tenth of a day."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -10,7 +10,9 @@ from etl.feeds.calendar import HOUR
 from etl.subjects.metrics.days import NOTHING, StoredDay
 from etl.subjects.metrics.reader import SourceTotals
 
-MOST_SALES, MOST_SHARE = 3, Decimal("0.1")
+MOST_SHARE = Decimal("0.1")
+# A batch of test orders may go from any day, but refunds seldom take the very last sales.
+MOST_SALES, MOST_LAST_SALES = 10, 3
 USUAL_DAYS = 56
 
 
@@ -33,7 +35,7 @@ class Refunds:
 
     def explain_the_end(self, cut: Mapping[date, StoredDay]) -> bool:
         """Whether they explain all that the newest days have lost."""
-        return sum(map(self._excess_at_the_end, cut.values())) <= MOST_SALES
+        return sum(map(self._excess_at_the_end, cut.values())) <= MOST_LAST_SALES
 
     def _excess(self, before: StoredDay, sale: Decimal) -> Decimal:
         """How many sales the day has lost beyond a tenth."""
