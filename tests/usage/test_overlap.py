@@ -77,6 +77,19 @@ def test_rows_moved_to_an_archive_are_refused_at_the_load_that_meets_them(
     assert total(project) == len(rows)
 
 
+def test_new_archive_with_a_few_moved_rows_of_one_agent_is_refused(project, app):
+    insert(app, rows := steady(1, 6))
+    project.load(at(7, "03:00"))
+    app.run("create table viewlog_archive (like viewlog)")
+    app.run(ARCHIVE, at(1, "01:00"))
+    add_source(project, "archive", table="viewlog_archive")
+
+    with pytest.raises(EtlError, match=r"archive seems to hold views .* one view over both"):
+        project.load(at(8, "03:00"))
+
+    assert total(project) == len(rows)
+
+
 def remedies(project, now):
     with pytest.raises(EtlError, match="would count them twice") as refused:
         project.load(now)
