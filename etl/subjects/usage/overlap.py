@@ -65,8 +65,10 @@ def _is_archive(work: Work, pair: Pair, added: Mapping[date, int]) -> bool:
     """
     if not pair.are_beside() or max(pair.ours) + DAY >= max(pair.theirs):
         return False
-    loaded_at = _last_load(work, pair.this.name)
-    past = day_of(loaded_at, work.zone) - DAY if loaded_at else date.max
+    if not (loaded_at := _last_load(work, pair.this.name)):
+        # The two may share the day that was split between them before either was loaded.
+        return any(pair.theirs[day].source_rows < pair.theirs[day].events for day in added)
+    past = day_of(loaded_at, work.zone) - DAY
     return any(day < past and views <= pair.theirs[day].events for day, views in added.items())
 
 
