@@ -42,12 +42,14 @@ pairs as (
     where classes.agent_kind <> 'bot' or classes.browser_name = 'Forged browser'
 ),
 
--- A rare agent is in the less used half, and has at most a hundredth of the day.
+-- A rare agent is in the less used half, and has at most a hundredth of the day. To share one says
+-- little unless many agents have so few views that another site would lack them.
 rarity as (
     select
         comparison,
         day,
         sum(whole) as views,
+        least(1, 2 * avg((whole <= 3)::integer))::float as weight,
         least(percentile_disc(0.5) within group (order by whole), sum(whole) / 100) as rare_views
     from pairs
     where whole > 0
@@ -66,7 +68,7 @@ select
     sum(
         case
             when pairs.whole <> pairs.part and pairs.whole <= rarity.rare_views
-                then pairs.held::float / pairs.part
+                then rarity.weight * pairs.held / pairs.part
             else 0
         end
     ) as rare_agents,

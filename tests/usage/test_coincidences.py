@@ -250,3 +250,23 @@ def test_two_servers_that_take_turns_are_told_apart_by_their_lines(project, seco
     project.load(LATER)
 
     assert total(project) == 2 * len(requests)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_small_site_beside_a_large_one_that_has_nearly_every_agent_loads(project, seed):
+    chance, weights = random.Random(seed), [n**-1.2 for n in range(1, 301)]
+
+    def traffic(visits):
+        found = []
+        for build in chance.choices(range(300), weights, k=4 * visits):
+            time = at(1, "00:00") + timedelta(seconds=chance.randrange(4 * 86_400))
+            found += chance.randint(1, 7) * [Request(time, build, f"{FIREFOX} Build/{build}")]
+        return sorted(found)
+
+    project.settings["sources"] = {}
+    add_table(project, "large", large := traffic(5000))
+    add_log(project, "small", small := traffic(100))
+
+    project.load(LATER)
+
+    assert total(project) == len(large) + len(small)

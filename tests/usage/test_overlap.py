@@ -77,17 +77,45 @@ def test_rows_moved_to_an_archive_are_refused_at_the_load_that_meets_them(
     assert total(project) == len(rows)
 
 
-def test_new_archive_with_a_few_moved_rows_of_one_agent_is_refused(project, app):
-    insert(app, rows := steady(1, 6))
-    project.load(at(7, "03:00"))
+@pytest.mark.parametrize("order", [1, -1], ids=["archive last", "archive first"])
+@pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.parametrize(
+    ("last", "moved"),
+    [(1, "view_id <= 50"), (6, "view_id <= 6"), (6, "user_id < 4"), (6, "view_id = 300")],
+)
+def test_any_rows_moved_to_an_archive_are_refused(project, app, last, moved, is_new, order):
+    insert(app, rows := steady(1, last))
     app.run("create table viewlog_archive (like viewlog)")
-    app.run(ARCHIVE, at(1, "01:00"))
+    if not is_new:
+        add_source(project, "archive", table="viewlog_archive")
+    project.load(at(last + 1, "00:00"))
+    app.run(f"insert into viewlog_archive select * from viewlog where {moved}")
+    app.run(f"delete from viewlog where {moved}")
     add_source(project, "archive", table="viewlog_archive")
+    project.settings["sources"] = dict([*project.settings["sources"].items()][::order])
 
-    with pytest.raises(EtlError, match=r"archive seems to hold views .* one view over both"):
-        project.load(at(8, "03:00"))
+    with pytest.raises(EtlError, match="archive seems to hold views"):
+        project.load(at(last + 1, "03:00"))
 
     assert total(project) == len(rows)
+
+
+@pytest.mark.parametrize("gone", ["user_id = 4", "view_id <= 200"], ids=["erasure", "purge"])
+def test_quiet_table_beside_one_that_has_lost_rows_is_no_archive(project, app, gone):
+    insert(app, rows := steady(1, 6))
+    project.load(at(7, "03:00"))
+    app.run(f"delete from viewlog where {gone}")
+    app.run("create table admin (like viewlog including defaults)")
+    visit = "insert into admin (viewtime, useragent) select %s, %s from generate_series(1, %s)"
+    for number in (1, 2, 3):
+        app.run(visit, at(number, "09:05"), FIREFOX, 5)
+    add_source(project, "admin", table="admin")
+    project.load(at(7, "04:00"))
+    app.run(visit, at(2, "08:05"), FIREFOX, 1)
+
+    project.load(at(8, "04:00"))
+
+    assert total(project) == len(rows) + 16
 
 
 def remedies(project, now):

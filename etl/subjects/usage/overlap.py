@@ -10,11 +10,11 @@ from datetime import date, datetime
 from etl.db import sql
 from etl.errors import EtlError
 from etl.feeds import ledger, sources
-from etl.feeds.calendar import DAY, day_of
 from etl.feeds.sources import IMPORTED
 from etl.feeds.table.viewlog import ViewLog
 from etl.subjects.subject import Work
 from etl.subjects.usage import NAME, coincidences, overlap_remedies
+from etl.subjects.usage.archives import is_archive
 from etl.subjects.usage.coincidences import Pair
 
 
@@ -49,27 +49,13 @@ def verify(
         changed = {day: added[day] for day in pair.shared_days() if added.get(day)}
         if changed and (
             other.address in (IMPORTED, *relatives)
-            or _is_archive(work, pair, changed)
+            or (pair.are_beside() and is_archive(work, pair, changed, _last_load(work, name)))
             or coincidences.are_beyond_chance(work, pair, changed)
         ):
             if not this.confirmed:
                 is_new = not _last_load(work, name)
                 raise EtlError(overlap_remedies.refusal(work, pair, added, is_new=is_new))
             sources.set_distinct(connection, this.id, other.id)
-
-
-def _is_archive(work: Work, pair: Pair, added: Mapping[date, int]) -> bool:
-    """Whether this table lags behind another of its database, and gains rows long after their time.
-
-    A few moved rows would be too few to tell by their counts.
-    """
-    if not pair.are_beside() or max(pair.ours) + DAY >= max(pair.theirs):
-        return False
-    if not (loaded_at := _last_load(work, pair.this.name)):
-        # The two may share the day that was split between them before either was loaded.
-        return any(pair.theirs[day].source_rows < pair.theirs[day].events for day in added)
-    past = day_of(loaded_at, work.zone) - DAY
-    return any(day < past and views <= pair.theirs[day].events for day, views in added.items())
 
 
 def _last_load(work: Work, name: str) -> datetime | None:
