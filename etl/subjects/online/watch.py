@@ -2,9 +2,11 @@
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from zlib import crc32
 
 from etl.config import Settings
@@ -17,6 +19,7 @@ from etl.subjects.online import viewlog
 from etl.subjects.online.active_users import Buffer
 from etl.subjects.online.flusher import Flusher, OutageLog
 from etl.subjects.online.format_change import FormatChange
+from etl.subjects.online.lost_users import LostUsers
 from etl.subjects.online.matchers import Matcher, matcher_for
 from etl.subjects.online.store import Heartbeat, Store, heartbeat_timeout
 from etl.words import printable
@@ -122,6 +125,7 @@ class _Logs:
         self.buffer = Buffer(MOST_HELD)
         self._looked_at = float("-inf")
         self._format = FormatChange(matcher)
+        self._lost: dict[Path, LostUsers] = defaultdict(LostUsers)
         # None once a line has matched.
         self._unmatched: int | None = 0
 
@@ -139,14 +143,16 @@ class _Logs:
         for data in self._follower.blocks():
             text, path = data.decode(errors="replace"), self._follower.path
             found = set(self._matcher(text))
-            self.buffer.add(filter(None, found))
+            users, lines = set(filter(None, found)), data.count(b"\n")
+            self.buffer.add(users)
             if self._unmatched is not None:
-                self._unmatched = None if found else self._unmatched + data.count(b"\n")
-            if self._format.is_shown_by(path, text, has_match=bool(found)):
+                self._unmatched = None if found else self._unmatched + lines
+            has_lost_users = self._lost[path].is_shown_by(lines, users, time.monotonic())
+            if self._format.is_shown_by(path, text, has_match=bool(found)) or has_lost_users:
                 self.buffer.lost_at = time.monotonic()
                 if not self._matches_nothing:
                     self._warn(
-                        f"The latest lines of {path} do not match, so the count may be too low; "
+                        f"The latest lines of {path} name no user, so the count may be too low; "
                         "if its format has changed, check delimiter, pattern or matcher."
                     )
         if self._matches_nothing:
