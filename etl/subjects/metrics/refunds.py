@@ -27,7 +27,7 @@ class Refunds:
         self.usual = usual = median_high(sizes)
         self.low = usual - 2 * step
         # The variance of daily sums, over their mean, is about one sale. Sums that never vary do
-        # not show it, so they may lose about a third.
+        # not show it, so a day is then taken to have twelve.
         self.sale = usual and (step**2 / usual or usual / 12)
 
     def explain(self, day: StoredDay) -> bool:
