@@ -91,7 +91,10 @@ class Containment:
         return b"".join(marks_of(chunk.block.split(b"\n")[:-1]) for chunk in self.log.again())
 
     def _has_bytes_of(self, other: Position, lines: range) -> bool:
-        return self.marks.startswith(other.fingerprint.opening, (lines.start - 1) * MARK_SIZE)
+        theirs, start = other.fingerprint.opening, (lines.start - 1) * MARK_SIZE
+        # The first lines' marks are at hand, whereas the rest take another reading.
+        ours = self.log.cursor.fingerprinter.fingerprint().opening
+        return (ours if start + len(theirs) <= len(ours) else self.marks).startswith(theirs, start)
 
     def _has_gone(self, other: Position) -> bool:
         """Whether the file is no longer there as it was. Else the two may be two servers'."""
