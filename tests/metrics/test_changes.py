@@ -570,6 +570,20 @@ def test_guests_purged_within_the_week_lower_no_day_unless_retention_days_says_s
     assert [shop.totals()[number] for number in (9, 10)] == [shop.sums()[9], shop.sums()[10]]
 
 
+@pytest.mark.parametrize("query", [DATED, DAILY_SUMS])
+def test_a_second_restore_leaves_the_open_day_partial_though_new_sales_hide_its_loss(shop, query):
+    shop.metric["query"] = query
+    shop.trade(1, 8)
+    shop.load(8)
+    shop.delete(at(7, "00:00"), at(8, "13:00"))
+    shop.pay(at(9, "06:00"), "1")
+    shop.load(9, "07:00")
+    shop.delete(at(8, "00:00"), at(9, "07:00"))
+    shop.trade(9, 10)
+    shop.load(10)
+    assert shop.states()[9] == "partial"
+
+
 def test_a_restore_erases_no_sums_that_are_dated_by_their_last_sale(shop):
     query = "select max(paid_at) as occurred_at, sum(amount) as value from payments"
     shop.metric["query"] = f"{query} group by date(paid_at)"

@@ -133,12 +133,11 @@ class Marketplace(RuleBasedStateMachine):
         days = [each.time.date() for each in self.held.values() if each.time > backup]
         if sum(day > self.restored_on for day in days) <= 3:
             return
-        restored_before, self.restored_on = self.restored_on, self.clock.date()
+        self.restored_on = self.clock.date()
         gone = self._delete(lambda each: each.time > backup)
         self.is_ordinary = False
-        # New sales can hide what today's sum has lost, so the earlier days must show the restore,
-        # which those that are already kept through another cannot.
-        earlier = sum(n.amount for n in gone if restored_before < n.time.date() < self.restored_on)
+        # New sales can hide what today's sum has lost, so the earlier days must show the restore.
+        earlier = sum(each.amount for each in gone if each.time.date() < self.clock.date())
         if resumes and earlier > USUAL / 2:
             self.traffic(resumes, then_load=False)
         self.load()

@@ -1,6 +1,6 @@
 """Tell `feeds.table.states` what only a metric's plan knows of its days."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import date
 from itertools import takewhile
 
@@ -29,7 +29,8 @@ def judge(comparison: MetricComparison) -> states.JudgedDays:
         # The clock that ran ahead may have made today look older than retention_days.
         whole[today] = True
     # A day that is kept before it is over may have lost rows that no load saw.
-    whole |= {day: False for day in kept if not known[day].closed}
+    may_lack = kept | (known.keys() & _after_a_loss(comparison))
+    whole |= {day: False for day in may_lack if not known[day].closed}
     known = {
         day: _with_counts(each, plan, totals)._replace(whole=whole.get(day, each.whole))
         for day, each in known.items()
@@ -71,6 +72,20 @@ def lift_doubts(comparison: MetricComparison, source_id: int, settled: Collectio
     days = ledger.read(connection, source_id)
     ledger.write(connection, source_id, [days[day]._replace(whole=True) for day in trusted])
     alerts.clear(connection, NAME, comparison.name, [states.LOST], trusted)
+
+
+def _after_a_loss(comparison: MetricComparison) -> Iterator[date]:
+    """The days of sums that follow a kept day which has changed again, as in a second restore.
+
+    While such a day is open, its new rows may hide that it has lost some too.
+    """
+    stored, totals = comparison.stored, comparison.totals
+    oldest = states.oldest_day(totals.census)
+    for day in comparison.plan.kept:
+        before, found = stored[day], totals.days.get(day, NOTHING)
+        has_changed = before.frozen and before.declined != (found.digest or 0)
+        if has_changed and day > oldest and totals.may_be_sums(before) and day + DAY in stored:
+            yield day + DAY
 
 
 def _with_counts(day: Day, plan: MetricPlan, totals: SourceTotals) -> Day:
