@@ -20,7 +20,7 @@ from etl.feeds.files.sample import HOUR, Sample, SampledLine
 MOST_SHARED = 0.9
 # Less will do if the lines are of several browsers, and match many times as often as by chance. A
 # visitor who asks twice in one second may reach two servers, so some share is needed.
-LEAST_SHARED, ENOUGH_FAMILIES, TIMES_CHANCE = 0.4, 3, 8
+LEAST_SHARED, ENOUGH_FAMILIES, TIMES_CHANCE = 1 / 3, 3, 8
 # A browser's line counts as two.
 ENOUGH_LINES = 8
 # A monitor mostly waits one of this many intervals between its requests.
